@@ -1,0 +1,1 @@
+//! The predicates written in Rust, one file a topic.

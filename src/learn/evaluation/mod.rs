@@ -1,0 +1,1 @@
+//! Scores and validation, shared by every learner.

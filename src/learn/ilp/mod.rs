@@ -1,0 +1,1 @@
+//! Inductive logic programming.

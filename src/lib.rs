@@ -1,0 +1,13 @@
+//! An embeddable Prolog engine that explains its proofs and learns rules.
+
+mod arith;
+mod builtins;
+mod engine;
+mod io;
+pub mod learn;
+mod load;
+pub mod proof;
+mod syntax;
+mod term;
+
+pub use term::{Compound, Number, Term};

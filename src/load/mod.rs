@@ -1,0 +1,1 @@
+//! Loading source files and libraries.

@@ -1,0 +1,1 @@
+//! Tokens, operators, the reader and the writer.
