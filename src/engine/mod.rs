@@ -1,1 +1,6 @@
 //! The embedding API.
+
+mod induction;
+mod macros;
+mod proofs;
+mod tables;

@@ -1,0 +1,10 @@
+//! `hornbook explain`.
+
+use super::{Outcome, Session};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _session: &Session) -> Outcome {
+    Err(miette::miette!("`explain` is not available yet"))
+}

@@ -1,0 +1,10 @@
+//! `hornbook tree`.
+
+use super::{Outcome, Session};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _session: &Session) -> Outcome {
+    Err(miette::miette!("`tree` is not available yet"))
+}

@@ -1,0 +1,1 @@
+//! Learning clauses from examples.

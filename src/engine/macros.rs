@@ -1,0 +1,1 @@
+//! Macros that speed up later goals.

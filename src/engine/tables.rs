@@ -1,0 +1,1 @@
+//! Determinations and decision trees.
