@@ -13,7 +13,7 @@ use super::splits::sample;
 use super::{EvaluationError, Split};
 
 /// Okabe and Ito's palette, which colour-blind readers can tell apart.
-const COLOURS: [RGBColor; 6] = [
+pub(crate) const COLOURS: [RGBColor; 6] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -23,7 +23,7 @@ const COLOURS: [RGBColor; 6] = [
 ];
 
 /// The shares of examples that a model got wrong.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Errors {
     /// Of those it learned from.
     pub training: f64,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// Writes rows of cells in columns, the first flush left and the others flush right.
-pub(super) fn write_columns(out: &mut fmt::Formatter, rows: &[Vec<String>]) -> fmt::Result {
+pub(crate) fn write_columns(out: &mut fmt::Formatter, rows: &[Vec<String>]) -> fmt::Result {
     let width = |cell: &String| cell.chars().count();
     let widest = |column| rows.iter().filter_map(|row| row.get(column)).map(width).max();
     let widths: Vec<usize> = (0..).map_while(widest).collect();
