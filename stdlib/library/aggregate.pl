@@ -1,3 +1,4 @@
+% Aggregation
 :- module(aggregate,
           [ aggregate/3, aggregate/4, aggregate_all/3, aggregate_all/4, foreach/2,
             free_variables/4
@@ -37,8 +38,7 @@ aggregate_all(Template, Goal, Result) :-
 
 % Counts and sums run in constant memory, however many answers there are.
 running_total(X, Goal, Total) :-
-    State = total(Start),
-    Start = 0,
+    State = total(0),
     (   call(Goal),
         arg(1, State, Before),
         After is Before + X,

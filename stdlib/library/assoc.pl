@@ -1,3 +1,4 @@
+% Associations
 % AVL trees. The empty tree is `t`, and a node is t(Key, Value, Balance, Left, Right), where
 % Balance compares the height of Left with that of Right: <, = or >.
 :- module(assoc,

@@ -1,3 +1,4 @@
+% Assertions and debug messages
 :- module(debug, [assertion/1, debug/1, nodebug/1, debugging/1, debug/3]).
 
 :- meta_predicate assertion(0), debug(+, +, :).

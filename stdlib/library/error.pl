@@ -1,3 +1,4 @@
+% Type checks and errors
 :- module(error,
           [ must_be/2, is_of_type/2, instantiation_error/1, uninstantiation_error/1,
             type_error/2, domain_error/2, existence_error/2, existence_error/3,

@@ -1,3 +1,4 @@
+% Fresh atoms
 :- module(gensym, [gensym/2, reset_gensym/0, reset_gensym/1]).
 
 :- dynamic(last_number/2).

@@ -1,3 +1,4 @@
+% Lists
 :- module(lists,
           [ append/2, append/3, prefix/2, member/2, select/3, selectchk/3, select/4,
             selectchk/4, nextto/3, delete/3, nth0/3, nth1/3, nth0/4, nth1/4, last/2,

@@ -1,3 +1,4 @@
+% Sets that survive backtracking
 % A hash set that survives backtracking: nb_set(Size, Buckets), each bucket a list of keys.
 :- module(nb_set,
           [ empty_nb_set/1, add_nb_set/2, add_nb_set/3, gen_nb_set/2, size_nb_set/2,
@@ -9,7 +10,7 @@
 empty_nb_set(Set) :-
     (   var(Set)
     ->  empty_buckets(8, Buckets),
-        duplicate_term(nb_set(0, Buckets), Set)
+        Set = nb_set(0, Buckets)
     ;   size_nb_set(Set, 0)
     ).
 

@@ -1,3 +1,4 @@
+% Finding subterms
 :- module(occurs,
           [ sub_term/2, sub_var/2, contains_term/2, contains_var/2, free_of_term/2,
             free_of_var/2, occurrences_of_term/3, occurrences_of_var/3

@@ -1,3 +1,4 @@
+% Option lists
 :- module(option, [option/2, option/3, select_option/3, select_option/4, merge_options/3]).
 
 %! option(?Option, +Options)

@@ -1,3 +1,4 @@
+% Ordered sets
 :- module(ordsets,
           [ is_ordset/1, list_to_ord_set/2, ord_empty/1, ord_memberchk/2, ord_add_element/3,
             ord_insert/3, ord_del_element/3, ord_selectchk/3, ord_seteq/2, ord_subset/2,

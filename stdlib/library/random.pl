@@ -1,3 +1,4 @@
+% Random choices
 :- module(random,
           [ random/3, random_member/2, random_select/3, random_permutation/2, random_subseq/3,
             random_numlist/4, randseq/3, randset/3, maybe/0, maybe/1, maybe/2, setrand/1
@@ -113,6 +114,4 @@ maybe(K, N) :-
 %! setrand(+Seed)
 %  Seeds the random generator from any ground term.
 setrand(Seed) :-
-    must_be(ground, Seed),
-    term_hash(Seed, Hash),
-    set_random(seed(Hash)).
+    set_random(seed(Seed)).

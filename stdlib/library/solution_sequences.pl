@@ -1,3 +1,4 @@
+% Sequences of answers
 :- module(solution_sequences,
           [ limit/2, offset/2, call_nth/2, distinct/1, distinct/2, order_by/2, group_by/4 ]).
 
@@ -37,7 +38,7 @@ call_nth(Goal, Nth) :-
     ).
 
 numbered_answer(Goal, Nth) :-
-    duplicate_term(count(0), Counter),
+    Counter = count(0),
     call(Goal),
     arg(1, Counter, Before),
     Count is Before + 1,

@@ -1,6 +1,7 @@
+% Mapping over terms
 :- module(terms,
           [ variant/2, subsumes_chk/2, subsumes/2, same_functor/2, mapargs/3, mapsubterms/3,
-            foldsubterms/4
+            foldsubterms/4, varnumbers/2, comma_list/2, semicolon_list/2
           ]).
 
 :- meta_predicate mapargs(2, ?, ?), mapsubterms(2, +, -), foldsubterms(3, +, +, -).
@@ -59,4 +60,50 @@ foldsubterms(Goal, Term, Start, End) :-
     ->  Term =.. [_|Arguments],
         foldl(foldsubterms(Goal), Arguments, Start, End)
     ;   End = Start
+    ).
+
+%! varnumbers(+Numbered, -Term)
+%  Undoes numbervars/3: Term has a variable for each '$VAR'(N) in Numbered.
+varnumbers(Numbered, Term) :-
+    findall(N-_, ( sub_term(Part, Numbered), variable_number(Part, N) ), Found),
+    sort(1, @<, Found, Pairs),
+    ord_list_to_assoc(Pairs, Variables),
+    mapsubterms(numbered_variable(Variables), Numbered, Term).
+
+variable_number(Term, N) :-
+    nonvar(Term),
+    Term = '$VAR'(N),
+    integer(N).
+
+numbered_variable(Variables, Term, Variable) :-
+    variable_number(Term, N),
+    get_assoc(N, Variables, Variable).
+
+%! comma_list(?Conjunction, ?Goals)
+%  Goals holds the members of Conjunction.
+comma_list(Conjunction, Goals) :-
+    operands(',', Conjunction, Goals).
+
+%! semicolon_list(?Disjunction, ?Goals)
+%  Goals holds the members of Disjunction.
+semicolon_list(Disjunction, Goals) :-
+    operands(;, Disjunction, Goals).
+
+operands(Operator, Term, Operands) :-
+    (   var(Term), is_list(Operands)
+    ->  Operands = [First|Rest],
+        joined(Rest, First, Operator, Term)
+    ;   split(Operator, Term, Operands, [])
+    ).
+
+joined([], Last, _, Last).
+joined([Next|Rest], First, Operator, Term) :-
+    Term =.. [Operator, First, Right],
+    joined(Rest, Next, Operator, Right).
+
+split(Operator, Term) -->
+    (   { compound(Term), Term =.. [Operator, Left, Right] }
+    ->  split(Operator, Left),
+        split(Operator, Right)
+    ;   [Term]
     ).

@@ -1,3 +1,4 @@
+% Basic grammar rules: library(dcg/basics)
 :- module(dcg_basics,
           [ string//1, string_without//2, remainder//1, eos//0, eol//0, white//0, whites//0,
             blank//0, blanks//0, blanks_to_nl//0, nonblank//1, nonblanks//1, alpha_to_lower//1,

@@ -1,3 +1,4 @@
+% Grammar combinators: library(dcg/high_order)
 :- module(dcg_high_order,
           [ sequence//2, sequence//3, sequence//5, optional//2, foreach//2, foreach//3 ]).
 
