@@ -23,6 +23,14 @@ pub enum Tag {
     Header = 7,
 }
 
+impl Tag {
+    /// The tag as a member of a set of tags.
+    #[inline(always)]
+    pub const fn bit(self) -> u8 {
+        1 << self as u8
+    }
+}
+
 /// One word of a term. Pointers are byte offsets, so a heap may move as it grows.
 ///
 /// Comparing cells compares words: dereference first, and see `Heap::identical` for terms.

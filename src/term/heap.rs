@@ -241,6 +241,16 @@ impl Heap {
         }
     }
 
+    /// The address of the first argument, if a dereferenced term is a compound with this functor.
+    #[inline(always)]
+    pub fn match_functor(&self, cell: Cell, functor: Functor) -> Option<usize> {
+        match cell.tag() {
+            Tag::List if functor == Functor::LIST => Some(cell.address()),
+            Tag::Struct if self.struct_functor(cell) == functor => Some(cell.address() + 1),
+            _ => None,
+        }
+    }
+
     /// The address of the first argument of a dereferenced compound.
     #[inline(always)]
     pub fn args_address(&self, cell: Cell) -> usize {

@@ -1,0 +1,165 @@
+//! How a predicate written in Rust is declared, and what it uses to read its arguments.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use super::Machine;
+use crate::arith::Evaluator;
+use crate::term::{Atom, Cell, Error, Functor, Number, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Deterministic and free of side effects, so it may be run twice.
+    Pure,
+    /// Deterministic, and reads or changes state.
+    Effect,
+    /// Free of side effects, and may have many solutions.
+    Search,
+    /// May choose, call goals or go on with one.
+    Control,
+}
+
+pub struct Builtin {
+    pub name: &'static str,
+    pub parameters: &'static [&'static str],
+    pub doc: &'static str,
+    pub kind: Kind,
+    /// Takes the dereferenced arguments.
+    pub run: fn(&mut Machine, &[Cell]) -> Result<bool>,
+}
+
+impl Builtin {
+    pub const MAX_ARITY: usize = 16;
+
+    pub fn arity(&self) -> usize {
+        self.parameters.len()
+    }
+}
+
+/// A predicate that the host defines. It is called as a [`Kind::Control`] built-in is.
+pub type Foreign = Arc<dyn Fn(&mut Machine, &[Cell]) -> Result<bool> + Send + Sync>;
+
+/// Defines `BUILTINS` from lines of the form `kind "name"(Parameters) => function;`, each
+/// under its doc comment. The function takes the machine and an array of arguments.
+macro_rules! builtins {
+    (@kind pure) => { $crate::machine::Kind::Pure };
+    (@kind effect) => { $crate::machine::Kind::Effect };
+    (@kind search) => { $crate::machine::Kind::Search };
+    (@kind control) => { $crate::machine::Kind::Control };
+    ($($(#[doc = $doc:literal])+ $kind:ident $name:literal ($($parameter:ident),*) => $run:expr;)*) => {
+        pub const BUILTINS: &[$crate::machine::Builtin] = &[$($crate::machine::Builtin {
+            name: $name,
+            parameters: &[$(stringify!($parameter)),*],
+            doc: concat!($($doc),+).trim_ascii(),
+            kind: $crate::machine::builtins!(@kind $kind),
+            run: |machine, args| {
+                const ARITY: usize = <[&str]>::len(&[$(stringify!($parameter)),*]);
+                type Run = fn(&mut $crate::machine::Machine, [$crate::term::Cell; ARITY]) -> $crate::term::Result<bool>;
+                let run: Run = $run;
+                run(machine, *args.first_chunk().expect("as many arguments as parameters"))
+            },
+        }),*];
+    };
+}
+pub(crate) use builtins;
+
+impl Machine {
+    /// Unifies, in the form that a built-in returns.
+    #[inline]
+    pub fn unify(&mut self, a: Cell, b: Cell) -> Result<bool> {
+        Ok(self.heap.unify(a, b))
+    }
+
+    /// Compares in the standard order of the current dialect.
+    #[inline]
+    pub fn compare(&self, a: Cell, b: Cell) -> Ordering {
+        self.heap.compare(&self.atoms, self.flags.iso, a, b)
+    }
+
+    #[inline]
+    pub fn evaluator(&mut self) -> Evaluator<'_> {
+        let (iso, memory_limit) = (self.flags.iso, self.flags.memory_limit);
+        Evaluator { heap: &mut self.heap, atoms: &mut self.atoms, state: &mut self.arith, iso, memory_limit }
+    }
+
+    #[inline]
+    pub fn evaluate(&mut self, expression: Cell) -> Result<Number> {
+        match self.heap.as_number(expression) {
+            Some(number) => Ok(number),
+            None => self.evaluator().evaluate(expression),
+        }
+    }
+
+    /// An integer argument. One past 64 bits saturates, which no range check lets through.
+    #[inline]
+    pub fn int_arg(&self, cell: Cell) -> Result<i64> {
+        match self.heap.as_number(cell) {
+            Some(Number::Int(value)) => Ok(value),
+            Some(big @ Number::Big(_)) => Ok(big.to_f64() as i64),
+            _ => Err(Error::expected("integer", self.heap.deref(cell))),
+        }
+    }
+
+    #[inline]
+    pub fn natural_arg(&self, cell: Cell) -> Result<usize> {
+        usize::try_from(self.int_arg(cell)?).map_err(|_| match self.flags.iso {
+            true => Error::domain("not_less_than_zero", cell),
+            false => Error::wrong_type("not_less_than_zero", cell),
+        })
+    }
+
+    #[inline]
+    pub fn atom_arg(&self, cell: Cell) -> Result<Atom> {
+        let cell = self.heap.deref(cell);
+        cell.as_atom().ok_or_else(|| Error::expected("atom", cell))
+    }
+
+    /// The name and arity of a goal or head.
+    #[inline]
+    pub fn callable_arg(&self, cell: Cell) -> Result<Functor> {
+        self.heap.functor(cell).ok_or_else(|| Error::expected("callable", self.heap.deref(cell)))
+    }
+
+    /// Checks that an output argument could be a list.
+    pub fn partial_list_arg(&self, cell: Cell) -> Result<()> {
+        match self.heap.skip_list(cell).1 {
+            tail if tail.is_var() || tail == Cell::NIL => Ok(()),
+            _ => Err(Error::wrong_type("list", cell)),
+        }
+    }
+
+    /// The module that the current built-in was called from.
+    #[inline]
+    pub fn context(&self) -> Atom {
+        self.context
+    }
+
+    /// Takes `Module:` off a term. With none, the module is the caller's.
+    #[inline]
+    pub fn strip_module(&self, term: Cell) -> Result<(Atom, Cell)> {
+        self.strip_module_in(self.context, term)
+    }
+
+    #[inline]
+    pub fn strip_module_in(&self, mut module: Atom, term: Cell) -> Result<(Atom, Cell)> {
+        let mut term = self.heap.deref(term);
+        // A chain longer than the heap is a cycle.
+        for _ in 0..=self.heap.top() {
+            let Some([qualifier, inner]) = self.heap.as_struct(term, Atom::COLON) else {
+                return Ok((module, term));
+            };
+            module = qualifier.as_atom().ok_or_else(|| Error::expected("module", qualifier))?;
+            term = inner;
+        }
+        Err(Error::representation("acyclic_term"))
+    }
+
+    /// `Module:Term`, unless the term is qualified already.
+    #[inline]
+    pub fn qualify(&mut self, module: Atom, term: Cell) -> Cell {
+        match self.heap.as_struct::<2>(term, Atom::COLON) {
+            Some(_) => term,
+            None => self.heap.compound(Atom::COLON, &[module.into(), term]),
+        }
+    }
+}

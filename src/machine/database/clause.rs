@@ -1,0 +1,82 @@
+//! A stored clause.
+
+use std::cell::{Cell as Slot, RefCell};
+use std::rc::Rc;
+
+use crate::machine::{Code, PredId};
+use crate::term::{Atom, Cell, Record};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClauseKind {
+    /// Stored as its head.
+    Fact,
+    /// Stored as `Head :- Body`.
+    Rule,
+    /// A `=>` rule, stored as `Head :- Guard, !, Body`.
+    SingleSided,
+}
+
+/// Where a clause was read.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub file: Atom,
+    pub line: u32,
+    /// Its bytes in the file.
+    pub start: u32,
+    pub end: u32,
+    /// The name of each variable of the clause, in order of first occurrence.
+    pub names: Box<[Atom]>,
+}
+
+impl Default for Source {
+    /// For a static clause that no file holds.
+    fn default() -> Source {
+        Source { file: Atom::EMPTY, line: 0, start: 0, end: 0, names: Box::default() }
+    }
+}
+
+pub struct Clause {
+    pub term: Record,
+    pub kind: ClauseKind,
+    pub pred: PredId,
+    pub source: Option<Source>,
+    /// Its place among its predicate's clauses. No other ever has the same.
+    pub order: i64,
+    /// The generations in which it was added and erased.
+    pub(super) added: u64,
+    pub(super) erased: Slot<u64>,
+    /// For a rule that a scan has called.
+    pub(super) code: RefCell<Option<Rc<Code>>>,
+}
+
+impl Clause {
+    pub(super) const NOT_ERASED: u64 = u64::MAX;
+
+    #[inline]
+    pub fn is_erased(&self) -> bool {
+        self.erased.get() != Clause::NOT_ERASED
+    }
+
+    #[inline(always)]
+    pub(super) fn is_visible(&self, generation: u64) -> bool {
+        self.added <= generation && generation < self.erased.get()
+    }
+
+    /// The arguments of the head, as cells of the record.
+    #[inline(always)]
+    pub fn head_args(&self) -> &[Cell] {
+        let args = self.term.args(self.term.root());
+        if self.kind == ClauseKind::Fact { args } else { self.term.args(self.term.deref(args[0])) }
+    }
+
+    /// The body, as a cell of the record.
+    #[inline]
+    pub fn body(&self) -> Cell {
+        if self.kind == ClauseKind::Fact { Cell::TRUE } else { self.term.args(self.term.root())[1] }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        const BOOKKEEPING: usize = 48;
+        size_of::<Clause>() + size_of_val(self.term.cells()) + BOOKKEEPING
+    }
+}

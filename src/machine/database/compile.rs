@@ -1,0 +1,73 @@
+//! Compiles stored clauses when they are first called.
+
+use super::{Clause, ClauseKind, Machine, Op, PredId, Source};
+use crate::compile::{self, SourceClause};
+use crate::term::{Atom, Cell, Result};
+
+impl Machine {
+    /// The entry of a static predicate's code.
+    #[inline]
+    pub(in crate::machine) fn code_of(&mut self, pred: PredId) -> Result<*const Op> {
+        match &self.db[pred].code {
+            Some(code) => Ok(code.ops.as_ptr()),
+            None => self.compile_predicate(pred),
+        }
+    }
+
+    #[cold]
+    fn compile_predicate(&mut self, pred: PredId) -> Result<*const Op> {
+        let (module, functor, top) = (self.db[pred].module, self.db[pred].functor, self.heap.top());
+        let stored: Vec<_> = self.db[pred].clauses().collect();
+        let mut clauses: Vec<SourceClause> = stored.iter().map(|clause| self.source_clause(clause)).collect();
+        if self.db[pred].has_single_sided_rules {
+            let (head, name) = (self.heap.fresh_compound(functor), self.atoms.intern("$no_matching_rule"));
+            clauses.push(SourceClause { head, body: self.heap.compound(name, &[head]), single_sided: None });
+        }
+        let procedure = compile::compile_predicate(self, module, functor.arity(), &clauses)?;
+        self.heap.truncate(top);
+        let is_plain = self.db[pred].wrapper.is_none() && self.db[pred].meta_arguments == 0;
+        let sources = stored.iter().map(|clause| self.blamed_source(clause)).collect();
+        let code = self.install(procedure, is_plain.then_some(pred), sources);
+        Ok(self.db[pred].code.insert(code).ops.as_ptr())
+    }
+
+    /// The entry of the code of one rule that a scan has chosen.
+    #[inline]
+    pub(in crate::machine) fn code_of_clause(&mut self, clause: &Clause) -> Result<*const Op> {
+        if let Some(code) = &*clause.code.borrow() {
+            return Ok(code.ops.as_ptr());
+        }
+        let (top, source) = (self.heap.top(), self.source_clause(clause));
+        let procedure = compile::compile_clause(self, self.db[clause.pred].module, source)?;
+        self.heap.truncate(top);
+        let code = self.install(procedure, None, vec![self.blamed_source(clause)]);
+        Ok(clause.code.borrow_mut().insert(code).ops.as_ptr())
+    }
+
+    fn blamed_source(&self, clause: &Clause) -> Option<Source> {
+        let source = clause.source.as_ref().filter(|source| source.line > 0)?;
+        (!self.db.is_library(self.db[clause.pred].module)).then(|| source.clone())
+    }
+
+    fn source_clause(&mut self, clause: &Clause) -> SourceClause {
+        let (head, body) = self.clause_parts(clause);
+        if clause.kind != ClauseKind::SingleSided {
+            return SourceClause { head, body, single_sided: None };
+        }
+        let after_guard = |body: Cell| self.heap.as_struct::<2>(body, Atom::COMMA).expect("a guard, a cut and a body");
+        let [guard, rest] = after_guard(body);
+        SourceClause { head, body: after_guard(rest)[1], single_sided: Some(guard) }
+    }
+
+    /// Has everything compiled again when it is next called.
+    pub(super) fn forget_all_code(&mut self) {
+        self.close_gates();
+        self.bodies.clear();
+        for predicate in self.db.predicates.values_mut() {
+            predicate.code = None;
+            if predicate.is_scanned() {
+                predicate.clauses().for_each(|clause| drop(clause.code.take()));
+            }
+        }
+    }
+}

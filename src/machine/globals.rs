@@ -1,0 +1,69 @@
+//! Global variables, and changes to terms that backtracking does not undo.
+//!
+//! Such a value stays on the heap, which is *frozen* up to it: backtracking frees nothing
+//! below that point, and only the collector does.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::Machine;
+use crate::term::{Atom, Cell, Tag};
+
+#[derive(Default)]
+pub(super) struct Globals {
+    /// For each name, a reference to the cell that holds its value.
+    pub cells: IndexMap<Atom, Cell, FxBuildHasher>,
+    /// Cells below the current run's floor that may point above it, with no entry on the trail.
+    pub remembered: FxHashSet<usize>,
+}
+
+impl Globals {
+    pub fn forget_from(&mut self, floor: usize) {
+        if !self.remembered.is_empty() {
+            self.remembered.retain(|&address| address < floor);
+        }
+    }
+}
+
+impl Machine {
+    fn freeze_heap(&mut self) {
+        self.heap.frozen_bytes = self.heap.top_bytes;
+        self.heap.trailed_bytes = self.heap.trailed_bytes.max(self.heap.top_bytes);
+    }
+
+    /// Overwrites a cell for good, with a term that backtracking will not free.
+    pub fn set_lasting(&mut self, address: usize, value: Cell) {
+        let value = self.heap.deref(value);
+        self.heap.set(address, value);
+        if value.is_pointer() {
+            self.freeze_heap();
+            if address < self.floor() {
+                self.globals.remembered.insert(address);
+            }
+        }
+    }
+
+    /// The address of a global variable's value, which is `[]` if it is new.
+    pub fn global_address(&mut self, name: Atom) -> usize {
+        if let Some(cell) = self.globals.cells.get(&name) {
+            return cell.address();
+        }
+        let address = self.heap.allocate(1);
+        self.heap.set(address, Cell::NIL);
+        self.freeze_heap();
+        self.globals.cells.insert(self.atoms.pin(name), Cell::pointer(Tag::Ref, address));
+        address
+    }
+
+    pub fn global(&self, name: Atom) -> Option<Cell> {
+        self.globals.cells.get(&name).map(|cell| self.heap.get(cell.address()))
+    }
+
+    pub fn global_names(&self) -> Vec<Atom> {
+        self.globals.cells.keys().copied().collect()
+    }
+
+    pub fn delete_global(&mut self, name: Atom) {
+        self.globals.cells.swap_remove(&name);
+    }
+}

@@ -1,0 +1,142 @@
+//! What instructions do beyond their fast paths. Both tiers call these.
+
+use super::interpret::op_at;
+use super::{Definition, Machine, Op, PredId};
+use crate::arith::{Binary, Unary};
+use crate::compile::{Comparison, Instr, Part, Reg, Stub, Template};
+use crate::term::{Atom, Cell, Result, Tag};
+
+impl Machine {
+    /// Fills a cell of a term that is being built.
+    #[inline(always)]
+    pub(super) fn write_part(&mut self, address: usize, part: Part) {
+        let var = Cell::pointer(Tag::Ref, address);
+        let cell = match part {
+            Part::Void => var,
+            Part::First(reg) => {
+                self.regs.set(reg.into(), var);
+                var
+            }
+            Part::Value(reg) => self.regs.get(reg.into()),
+            Part::Const(constant) => constant,
+        };
+        self.heap.set(address, cell);
+    }
+
+    #[inline(always)]
+    pub fn build(&mut self, template: &Template) -> Cell {
+        let base = self.heap.paste(&template.cells);
+        for &(at, part) in &template.holes {
+            self.write_part(base + at as usize, part);
+        }
+        template.root.shifted(base)
+    }
+
+    #[inline(never)]
+    pub fn evaluate_cell(&mut self, expression: Cell) -> Result<Cell> {
+        if self.heap.is_number(expression) {
+            return Ok(self.heap.deref(expression));
+        }
+        let value = self.evaluate(expression)?;
+        Ok(self.heap.number(&value))
+    }
+
+    #[inline(never)]
+    pub fn apply_unary(&mut self, function: Unary, a: Cell) -> Result<Cell> {
+        let a = self.evaluate(a)?;
+        let value = self.evaluator().unary(function, a)?;
+        Ok(self.heap.number(&value))
+    }
+
+    #[inline(never)]
+    pub fn apply_binary(&mut self, function: Binary, a: Cell, b: Cell) -> Result<Cell> {
+        let (a, b) = (self.evaluate(a)?, self.evaluate(b)?);
+        let value = self.evaluator().binary(function, a, b)?;
+        let cell = self.heap.number(&value);
+        self.watch_memory();
+        Ok(cell)
+    }
+
+    #[inline(never)]
+    pub fn compare_values(&mut self, comparison: Comparison, a: Cell, b: Cell) -> Result<bool> {
+        let (a, b) = (self.evaluate(a)?, self.evaluate(b)?);
+        Ok(comparison.holds(a.compare_value(&b)))
+    }
+
+    /// `arg/3` on dereferenced terms; `None` if it fails.
+    #[inline(always)]
+    pub(super) fn arg(&mut self, index: Cell, term: Cell) -> Option<Cell> {
+        match index.as_int().filter(|&index| index > 0 && term.is_compound()) {
+            Some(index) => self.heap.args(term).get(index as usize - 1).copied(),
+            None => {
+                let arg = self.heap.var();
+                let goal = self.heap.compound(Atom::ARG, &[index, term, arg]);
+                self.heap.woken.push((Cell::NIL, goal));
+                Some(arg)
+            }
+        }
+    }
+
+    /// Runs a deterministic built-in for the step `op`.
+    #[inline]
+    pub fn run_inline(&mut self, op: *const Op, pred: PredId, module: Atom, args: &mut [Cell]) -> Result<bool> {
+        let Definition::Builtin(builtin) = self.db[pred].definition else { unreachable!("only built-ins are inline") };
+        args.iter_mut().for_each(|arg| *arg = self.heap.deref(*arg));
+        (self.pc, self.context) = (op, module);
+        let outcome = (builtin.run)(self, args);
+        debug_assert!(self.jump.is_none(), "{} must be declared control or search", builtin.name);
+        self.watch_memory();
+        outcome
+    }
+
+    /// Discards the choice points above a level, running their cleanup handlers.
+    #[inline(always)]
+    pub fn cut(&mut self, level: usize) -> Result<()> {
+        if level < self.stacks.cleanup_level() {
+            return self.cut_with_cleanup(level);
+        }
+        self.stacks.choice = self.stacks.choice.min(self.stacks.choices_base.wrapping_byte_add(level).cast());
+        Ok(())
+    }
+
+    pub(super) fn soft_cut(&mut self, level: usize) {
+        let is_retry = |op: *const Op| matches!(op_at(op).instr, Instr::Retry { .. });
+        if level < self.stacks.level() {
+            // A resumed continuation has no choice point of its own to disable.
+            self.stacks.redirect_if(level, is_retry, self.codes.stub(Stub::Discard));
+        } else if is_retry(self.stacks.top().alternative) {
+            self.stacks.pop();
+        }
+    }
+
+    /// The woken goals as one goal, which leaves none pending.
+    pub fn take_woken(&mut self) -> Cell {
+        let wake = self.atoms.intern("$wake");
+        let mut goals = None;
+        while let Some((attributes, value)) = self.heap.woken.pop() {
+            // With no attributes, the value is a goal that an instruction has put off.
+            let goal = if attributes == Cell::NIL { value } else { self.heap.compound(wake, &[attributes, value]) };
+            goals = Some(goals.map_or(goal, |rest| self.heap.compound(Atom::COMMA, &[goal, rest])));
+        }
+        self.heap.compound(Atom::COLON, &[Atom::SYSTEM.into(), goals.unwrap_or(Cell::TRUE)])
+    }
+
+    /// Calls the woken goals from the middle of a clause, which goes on at `woken`.
+    pub(super) fn suspend(&mut self, woken: *const Op, commit: Option<usize>) -> Result<*const Op> {
+        let Instr::Woken { regs, .. } = &op_at(woken).instr else { unreachable!("a wake-up has its continuation") };
+        let frame = self.stacks.allocate(regs.len() + 1);
+        regs.iter().enumerate().for_each(|(slot, &reg)| frame.set(slot, self.regs.get(reg.into())));
+        frame.set(regs.len(), commit.map_or(Cell::NIL, Cell::level));
+        self.stacks.continuation = woken;
+        let goal = self.take_woken();
+        self.prepare_call(Atom::SYSTEM, goal, &[])
+    }
+
+    /// Undoes [`Machine::suspend`], and gives the level that a guard is to commit to.
+    pub(super) fn resume_suspended(&mut self, regs: &[Reg]) -> Option<usize> {
+        let frame = self.stacks.frame();
+        regs.iter().enumerate().for_each(|(slot, &reg)| self.regs.set(reg.into(), frame.get(slot)));
+        self.stacks.deallocate();
+        frame.get(regs.len()).as_level()
+    }
+}

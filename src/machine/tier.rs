@@ -1,0 +1,112 @@
+//! The machine's side of the native tier: when to compile, and how to hand over.
+
+use super::interpret::op_at;
+use super::{Code, Machine, Op};
+use crate::term::{Error, Result};
+
+/// Makes native code. It sets [`Op::native`], and [`Tier::enter`] and [`Tier::absent`] first.
+pub trait NativeCompiler {
+    fn compile(&mut self, machine: &mut Machine, code: &Code, site: usize);
+}
+
+/// Runs native code from a step, and gives the step at which the interpreter is to go on.
+pub type Enter = unsafe extern "C" fn(*mut Machine, *const Op) -> *const Op;
+
+pub struct Tier {
+    /// The step whose native code has just met a case that it was not made for.
+    pub missed: *const Op,
+    /// What a routine that native code called has raised.
+    pub error: Option<Error>,
+    pub enter: Option<Enter>,
+    /// The code of a step that has none of its own. It returns to the interpreter.
+    pub absent: *const u8,
+    /// How many calls into native code have yet to return.
+    pub active: usize,
+    /// How often the interpreter runs a stretch of code before that is compiled.
+    pub threshold: u32,
+    compiler: Option<Box<dyn NativeCompiler>>,
+}
+
+impl Default for Tier {
+    fn default() -> Tier {
+        let (missed, absent) = (std::ptr::null(), std::ptr::null());
+        Tier { missed, error: None, enter: None, absent, active: 0, threshold: u32::MAX, compiler: None }
+    }
+}
+
+impl Tier {
+    /// About when interpreting has cost as much as compiling will.
+    pub const DEFAULT_THRESHOLD: u32 = 4000;
+
+    /// Turns the tier on. A threshold of 0 compiles all code at once, for every case.
+    pub fn enable(&mut self, compiler: Box<dyn NativeCompiler>, threshold: u32) {
+        (self.compiler, self.threshold) = (Some(compiler), threshold);
+    }
+
+    #[inline(always)]
+    pub(super) fn is_on(&self) -> bool {
+        self.compiler.is_some()
+    }
+}
+
+impl Machine {
+    /// Counts a visit to a step at which native code can start.
+    #[inline(always)]
+    pub(super) fn warm<const TIERED: bool>(&mut self, site: &Op) {
+        if TIERED {
+            site.heat.set(site.heat.get() + 1);
+            if site.heat.get() > self.tier.threshold {
+                self.compile_site(site);
+            }
+        }
+    }
+
+    #[cold]
+    fn compile_site(&mut self, site: &Op) {
+        site.heat.set(0);
+        let address = std::ptr::from_ref(site);
+        if let Some(code) = self.codes.containing(address.addr()).cloned()
+            && let Some(mut compiler) = self.tier.compiler.take()
+        {
+            compiler.compile(self, &code, code.index_of(address));
+            self.tier.compiler = Some(compiler);
+        }
+    }
+
+    /// Lets gates lead to the native code that a step has been given.
+    pub fn set_native(&mut self, site: &Op, native: *const u8) {
+        site.native.set(native);
+        self.db.refresh_gates();
+    }
+
+    /// Forgets all native code, and makes `absent` stand for its absence.
+    pub fn reset_native(&mut self, absent: *const u8) {
+        self.tier.absent = absent;
+        let compiled = self.codes.by_address.values().flat_map(|code| &code.ops);
+        let gates = self.db.predicates().map(|(_, predicate)| &predicate.gate);
+        for op in compiled.chain(gates).chain(&self.codes.stubs) {
+            op.native.set(absent);
+            op.compiled_for.set(0);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn run_native(&mut self, site: *const Op) -> Result<*const Op> {
+        let enter = self.tier.enter.expect("a way into native code");
+        self.tier.active += 1;
+        // SAFETY: the step has native code, made for this machine and its layout.
+        let next = unsafe { enter(self, site) };
+        self.tier.active -= 1;
+        self.caller = std::ptr::null();
+        if self.tier.missed.is_null() {
+            return Ok(next);
+        }
+        let missed = std::mem::replace(&mut self.tier.missed, std::ptr::null());
+        if let Some(error) = self.tier.error.take() {
+            self.pc = next;
+            return Err(error);
+        }
+        self.warm::<true>(op_at(missed));
+        Ok(next)
+    }
+}
