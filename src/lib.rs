@@ -2,10 +2,12 @@
 
 mod arith;
 mod builtins;
+mod compile;
 mod engine;
 mod io;
 pub mod learn;
 mod load;
+mod machine;
 pub mod proof;
 mod syntax;
 mod term;

@@ -54,11 +54,20 @@ impl Assembler {
     }
 
     /// Emits a guard that then commits, or else leaves a choice point for its alternative.
-    pub fn guard(&mut self, guard: &[Step], commits: bool, alternative: Option<Alternative>) -> Option<PendingUndo> {
+    pub fn guard(
+        &mut self,
+        guard: &[Step],
+        commits: bool,
+        alternative: Option<Alternative>,
+    ) -> Option<PendingUndo> {
         let binds = guard.iter().any(|step| step.instr.can_bind());
         let undo = alternative.filter(|_| binds).map(|alternative| {
             self.emit(Instr::Mark);
-            let undo = PendingUndo { label: self.label(), restart: self.label(), retry: alternative.retry };
+            let undo = PendingUndo {
+                label: self.label(),
+                restart: self.label(),
+                retry: alternative.retry,
+            };
             self.place(undo.restart);
             undo
         });
@@ -73,7 +82,9 @@ impl Assembler {
         }
         match alternative {
             _ if commits && binds => self.emit(Instr::Commit),
-            Some(alternative) if !commits => self.emit_to(Instr::Try { marked: binds }, alternative.retry),
+            Some(alternative) if !commits => {
+                self.emit_to(Instr::Try { marked: binds }, alternative.retry)
+            }
             _ => {}
         }
         undo
@@ -109,7 +120,8 @@ pub fn compact(steps: &mut Vec<Step>, unwanted: impl Fn(usize) -> bool) {
     for index in (0..steps.len()).rev() {
         if let Step { instr: Instr::Jump, target: Some(target), .. } = steps[index] {
             let mut target = next_kept[target as usize];
-            if let Some(Step { instr: Instr::Jump, target: Some(further), .. }) = steps.get(target) {
+            if let Some(Step { instr: Instr::Jump, target: Some(further), .. }) = steps.get(target)
+            {
                 target = *further as usize;
             }
             steps[index].target = Some(target as Label);

@@ -99,7 +99,9 @@ impl<'a> Emitter<'a> {
     fn load(&mut self, reg: Reg) -> Reg {
         if !std::mem::replace(&mut self.state.place_mut(reg).in_reg, true) {
             match self.state.resume.map(|index| &mut self.asm.steps[index].instr) {
-                Some(Instr::Resume { pairs, .. }) => *pairs = [pairs, &[(reg, reg)][..]].concat().into(),
+                Some(Instr::Resume { pairs, .. }) => {
+                    *pairs = [pairs, &[(reg, reg)][..]].concat().into()
+                }
                 _ => self.asm.emit(Instr::Load { dst: reg, slot: reg }),
             }
         }
@@ -276,7 +278,9 @@ impl<'a> Emitter<'a> {
             Place { in_reg: seen && places().all(|place| place.in_reg || !place.in_slot), in_slot }
         };
         let joined = State {
-            places: (0..states().map(|state| state.places.len()).max().unwrap_or(0)).map(joined_place).collect(),
+            places: (0..states().map(|state| state.places.len()).max().unwrap_or(0))
+                .map(joined_place)
+                .collect(),
             has_frame: states().any(|state| state.has_frame),
             resume: first.resume.filter(|_| states().all(|state| state.resume == first.resume)),
         };

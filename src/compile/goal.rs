@@ -14,7 +14,10 @@ const MAX_GOALS: usize = 1 << 20;
 pub enum Callee {
     Predicate(PredId),
     /// A deterministic built-in, which needs no frame. A pure one may be part of a guard.
-    Inline { pred: PredId, pure: bool },
+    Inline {
+        pred: PredId,
+        pure: bool,
+    },
 }
 
 /// What the compiler needs of the machine.
@@ -42,7 +45,12 @@ pub(super) enum Goal {
     Compare(Comparison, Cell, Cell),
     Is(Cell, Cell),
     Arg([Cell; 3]),
-    Builtin { pred: PredId, module: Atom, pure: bool, args: Vec<Cell> },
+    Builtin {
+        pred: PredId,
+        module: Atom,
+        pure: bool,
+        args: Vec<Cell>,
+    },
     Call(PredId, Vec<Cell>),
     Cut,
     Fail,
@@ -75,7 +83,10 @@ impl Goal {
 
     fn if_then_else(goals: Vec<Goal>, then: Vec<Goal>, otherwise: Vec<Goal>) -> Goal {
         let condition = Some(Condition { goals, soft: false });
-        Goal::Choice(vec![Branch { condition, body: then }, Branch { condition: None, body: otherwise }])
+        Goal::Choice(vec![
+            Branch { condition, body: then },
+            Branch { condition: None, body: otherwise },
+        ])
     }
 
     fn negation(goals: Vec<Goal>) -> Goal {
@@ -107,7 +118,9 @@ impl Clause {
 /// whether cuts in those goals reach the clause.
 pub fn goal_arguments(functor: Functor) -> Option<(u8, bool)> {
     match (functor.name(), functor.arity()) {
-        (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::ARROW | Atom::SOFT_ARROW, 2) => Some((0b11, true)),
+        (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::ARROW | Atom::SOFT_ARROW, 2) => {
+            Some((0b11, true))
+        }
         (Atom::NEGATION | Atom::NOT | Atom::ONCE | Atom::IGNORE, 1) => Some((0b1, false)),
         (Atom::FORALL, 2) => Some((0b11, false)),
         (Atom::FINDALL, 3 | 4) => Some((0b10, false)),
@@ -121,7 +134,9 @@ pub fn is_body(heap: &Heap, body: Cell) -> bool {
     for _ in 0..MAX_GOALS {
         let Some(goal) = next.take().or_else(|| pending.pop()) else { return true };
         match (heap.functor(goal), heap.args(goal)) {
-            (Some(functor), &[left, right]) if goal_arguments(functor).is_some_and(|kind| kind.1) => {
+            (Some(functor), &[left, right])
+                if goal_arguments(functor).is_some_and(|kind| kind.1) =>
+            {
                 next = Some(left);
                 pending.push(right);
             }
@@ -132,7 +147,11 @@ pub fn is_body(heap: &Heap, body: Cell) -> bool {
     false
 }
 
-pub(super) fn read_clause(linker: &mut dyn Linker, module: Atom, source: SourceClause) -> Result<Clause> {
+pub(super) fn read_clause(
+    linker: &mut dyn Linker,
+    module: Atom,
+    source: SourceClause,
+) -> Result<Clause> {
     let heap = linker.heap();
     let patterns: Vec<Cell> = heap.args(source.head).iter().map(|&arg| heap.deref(arg)).collect();
     let mut reader = Reader { linker, depth: 0, goals_read: 0 };
@@ -149,7 +168,8 @@ pub(super) fn read_clause(linker: &mut dyn Linker, module: Atom, source: SourceC
 /// Gives new variables for the arguments, and adds the goals that match them to the patterns.
 fn match_without_binding(heap: &mut Heap, patterns: &[Cell], goals: &mut Vec<Goal>) -> Vec<Cell> {
     let parameters: Vec<Cell> = patterns.iter().map(|_| heap.var()).collect();
-    let mut pending: Vec<_> = patterns.iter().copied().zip(parameters.iter().copied()).rev().collect();
+    let mut pending: Vec<_> =
+        patterns.iter().copied().zip(parameters.iter().copied()).rev().collect();
     let mut met = FxHashSet::default();
     while let Some((pattern, value)) = pending.pop() {
         let pattern = heap.deref(pattern);
@@ -157,9 +177,13 @@ fn match_without_binding(heap: &mut Heap, patterns: &[Cell], goals: &mut Vec<Goa
             Some(functor) => {
                 let shape = heap.fresh_compound(functor);
                 goals.extend([Goal::Test(TypeTest::NonVar, value), Goal::Unify(value, shape)]);
-                pending.extend(heap.args(pattern).iter().copied().zip(heap.args(shape).iter().copied()).rev());
+                pending.extend(
+                    heap.args(pattern).iter().copied().zip(heap.args(shape).iter().copied()).rev(),
+                );
             }
-            None if pattern.is_var() && met.insert(pattern) => goals.push(Goal::Unify(pattern, value)),
+            None if pattern.is_var() && met.insert(pattern) => {
+                goals.push(Goal::Unify(pattern, value))
+            }
             None => goals.push(Goal::Identical(value, pattern, true)),
         }
     }
@@ -222,7 +246,9 @@ impl Reader<'_> {
 
     fn goal(&mut self, module: Atom, goal: Cell, goals: &mut Vec<Goal>) -> Result<()> {
         let heap = self.linker.heap();
-        let Some(functor) = heap.functor(goal).filter(|&functor| functor != Functor::new(Atom::COLON, 2)) else {
+        let Some(functor) =
+            heap.functor(goal).filter(|&functor| functor != Functor::new(Atom::COLON, 2))
+        else {
             goals.push(self.call(module, Atom::CALL, &[goal])?);
             return Ok(());
         };
@@ -252,11 +278,22 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn construct(&mut self, module: Atom, goal: Cell, name: Atom, args: &[Cell], goals: &mut Vec<Goal>) -> Result<()> {
+    fn construct(
+        &mut self,
+        module: Atom,
+        goal: Cell,
+        name: Atom,
+        args: &[Cell],
+        goals: &mut Vec<Goal>,
+    ) -> Result<()> {
         let goal = match name {
             Atom::NEGATION | Atom::NOT => Goal::negation(self.argument(module, args[0])?),
-            Atom::ONCE => Goal::if_then_else(self.argument(module, args[0])?, Vec::new(), vec![Goal::Fail]),
-            Atom::IGNORE => Goal::if_then_else(self.argument(module, args[0])?, Vec::new(), Vec::new()),
+            Atom::ONCE => {
+                Goal::if_then_else(self.argument(module, args[0])?, Vec::new(), vec![Goal::Fail])
+            }
+            Atom::IGNORE => {
+                Goal::if_then_else(self.argument(module, args[0])?, Vec::new(), Vec::new())
+            }
             Atom::FORALL => {
                 let generator = Goal::Opaque(self.argument(module, args[0])?);
                 Goal::negation(vec![generator, Goal::negation(self.argument(module, args[1])?)])
@@ -279,16 +316,19 @@ impl Reader<'_> {
         let mut branches = Vec::new();
         loop {
             let heap = self.linker.heap();
-            let pair = heap.as_struct(rest, Atom::SEMICOLON).or_else(|| heap.as_struct(rest, Atom::BAR));
+            let pair =
+                heap.as_struct(rest, Atom::SEMICOLON).or_else(|| heap.as_struct(rest, Atom::BAR));
             let first = pair.map_or(rest, |[first, _]| first);
             let hard = heap.as_struct(first, Atom::ARROW).map(|parts| (parts, false));
-            branches.push(match hard.or_else(|| Some((heap.as_struct(first, Atom::SOFT_ARROW)?, true))) {
-                Some(([condition, then], soft)) => Branch {
-                    condition: Some(Condition { goals: self.body(module, condition)?, soft }),
-                    body: self.body(module, then)?,
+            branches.push(
+                match hard.or_else(|| Some((heap.as_struct(first, Atom::SOFT_ARROW)?, true))) {
+                    Some(([condition, then], soft)) => Branch {
+                        condition: Some(Condition { goals: self.body(module, condition)?, soft }),
+                        body: self.body(module, then)?,
+                    },
+                    None => Branch { condition: None, body: self.body(module, first)? },
                 },
-                None => Branch { condition: None, body: self.body(module, first)? },
-            });
+            );
             match pair {
                 Some([_, others]) => rest = others,
                 None => break,

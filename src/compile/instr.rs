@@ -222,59 +222,150 @@ pub enum Stub {
 #[derive(Clone, Debug)]
 pub enum Instr {
     /// Starts a predicate: counts an inference and polls.
-    Entry { arity: Reg },
+    Entry {
+        arity: Reg,
+    },
     /// Starts a clause that was compiled alone, and fetches its cut barrier.
-    Start { barrier: Reg },
+    Start {
+        barrier: Reg,
+    },
     Switch(Box<Switch>),
     Order(Box<Order>),
     Jump,
     Fail,
 
-    GetConst { src: Reg, value: Cell },
-    GetStruct { src: Reg, functor: Functor, parts: Box<[Part]> },
-    Unify { a: Reg, b: Reg },
-    Move { dst: Reg, src: Operand },
-    NewVar { dst: Reg },
-    Build { dst: Reg, template: Box<Template> },
+    GetConst {
+        src: Reg,
+        value: Cell,
+    },
+    GetStruct {
+        src: Reg,
+        functor: Functor,
+        parts: Box<[Part]>,
+    },
+    Unify {
+        a: Reg,
+        b: Reg,
+    },
+    Move {
+        dst: Reg,
+        src: Operand,
+    },
+    NewVar {
+        dst: Reg,
+    },
+    Build {
+        dst: Reg,
+        template: Box<Template>,
+    },
 
-    Test { test: TypeTest, src: Reg },
-    Identical { a: Operand, b: Operand, wanted: bool },
-    Compare { comparison: Comparison, a: Operand, b: Operand },
-    Evaluate { dst: Reg, src: Operand },
-    Unary { function: Unary, dst: Reg, src: Operand },
-    Binary { function: Binary, dst: Reg, a: Operand, b: Operand },
+    Test {
+        test: TypeTest,
+        src: Reg,
+    },
+    Identical {
+        a: Operand,
+        b: Operand,
+        wanted: bool,
+    },
+    Compare {
+        comparison: Comparison,
+        a: Operand,
+        b: Operand,
+    },
+    Evaluate {
+        dst: Reg,
+        src: Operand,
+    },
+    Unary {
+        function: Unary,
+        dst: Reg,
+        src: Operand,
+    },
+    Binary {
+        function: Binary,
+        dst: Reg,
+        a: Operand,
+        b: Operand,
+    },
     /// `arg/3`. Anything but an integer and a compound is left to the next `Wake` as a goal.
-    Arg { dst: Reg, index: Operand, term: Reg },
-    Builtin { pred: PredId, module: Atom, args: Box<[Operand]> },
+    Arg {
+        dst: Reg,
+        index: Operand,
+        term: Reg,
+    },
+    Builtin {
+        pred: PredId,
+        module: Atom,
+        args: Box<[Operand]>,
+    },
 
     /// Starts a guard that may bind variables.
     Mark,
     /// Undoes a guard and goes on after the `Retry` that is its target, or redoes it deep.
-    Undo { restart: Label },
+    Undo {
+        restart: Label,
+    },
     /// Ends a guard and discards its alternatives.
     Commit,
     /// Pushes a choice point for the `Retry` that is its target, as of the `Mark` if `marked`.
-    Try { marked: bool },
+    Try {
+        marked: bool,
+    },
     /// Pops its choice point, and restores what that holds.
-    Retry { regs: Box<[Reg]>, frame: Option<Box<FrameMap>> },
+    Retry {
+        regs: Box<[Reg]>,
+        frame: Option<Box<FrameMap>>,
+    },
     /// Runs the woken goals, with the `Woken` after it as continuation; skips that if none.
-    Wake { guarded: bool },
-    Woken { regs: Box<[Reg]>, frame: Option<Box<FrameMap>> },
-    Level { dst: Reg },
-    Cut { level: Reg },
+    Wake {
+        guarded: bool,
+    },
+    Woken {
+        regs: Box<[Reg]>,
+        frame: Option<Box<FrameMap>>,
+    },
+    Level {
+        dst: Reg,
+    },
+    Cut {
+        level: Reg,
+    },
     /// Disables the one choice point at this level.
-    SoftCut { level: Reg },
+    SoftCut {
+        level: Reg,
+    },
 
     /// Stores `(register, slot)` pairs, in a new frame of the given size if there is one.
-    Save { allocate: Option<u16>, pairs: Box<[(Reg, Reg)]> },
-    Load { dst: Reg, slot: Reg },
+    Save {
+        allocate: Option<u16>,
+        pairs: Box<[(Reg, Reg)]>,
+    },
+    Load {
+        dst: Reg,
+        slot: Reg,
+    },
     /// Makes the moves in order, and calls. The `Resume` after it is the continuation.
-    Call { pred: PredId, arity: Reg, moves: Box<[(Reg, Operand)]> },
+    Call {
+        pred: PredId,
+        arity: Reg,
+        moves: Box<[(Reg, Operand)]>,
+    },
     /// Loads `(register, slot)` pairs.
-    Resume { pairs: Box<[(Reg, Reg)]>, frame: Box<FrameMap> },
+    Resume {
+        pairs: Box<[(Reg, Reg)]>,
+        frame: Box<FrameMap>,
+    },
     /// A last call.
-    Execute { pred: PredId, arity: Reg, moves: Box<[(Reg, Operand)]>, deallocate: bool },
-    Proceed { deallocate: bool },
+    Execute {
+        pred: PredId,
+        arity: Reg,
+        moves: Box<[(Reg, Operand)]>,
+        deallocate: bool,
+    },
+    Proceed {
+        deallocate: bool,
+    },
 
     Stub(Stub),
 }
@@ -293,7 +384,10 @@ impl Instr {
         self.can_bind()
             || matches!(
                 self,
-                Instr::Test { .. } | Instr::Identical { .. } | Instr::Compare { .. } | Instr::Wake { .. }
+                Instr::Test { .. }
+                    | Instr::Identical { .. }
+                    | Instr::Compare { .. }
+                    | Instr::Wake { .. }
             )
     }
 
@@ -328,7 +422,12 @@ impl Step {
         self.target.iter_mut().for_each(&mut visit);
         match &mut self.instr {
             Instr::Switch(switch) => {
-                switch.keys.iter_mut().map(|key| &mut key.1).chain(&mut switch.by_tag).for_each(visit);
+                switch
+                    .keys
+                    .iter_mut()
+                    .map(|key| &mut key.1)
+                    .chain(&mut switch.by_tag)
+                    .for_each(visit);
             }
             Instr::Order(order) => order.labels.iter_mut().for_each(visit),
             Instr::Undo { restart } => visit(restart),

@@ -40,7 +40,10 @@ impl Set {
     }
 
     fn read_operands<'o>(&mut self, operands: impl IntoIterator<Item = &'o Operand>) {
-        operands.into_iter().filter_map(|operand| operand.get().ok()).for_each(|reg| self.read(Bank::Regs, reg));
+        operands
+            .into_iter()
+            .filter_map(|operand| operand.get().ok())
+            .for_each(|reg| self.read(Bank::Regs, reg));
     }
 
     fn read_probes(&mut self, probes: &[Probe]) {
@@ -77,7 +80,10 @@ impl Set {
     fn step_back(&mut self, instr: &mut Instr, prune: bool) -> bool {
         use Bank::{Regs, Slots};
         match instr {
-            Instr::Move { dst, .. } | Instr::NewVar { dst } | Instr::Level { dst } | Instr::Load { dst, .. }
+            Instr::Move { dst, .. }
+            | Instr::NewVar { dst }
+            | Instr::Level { dst }
+            | Instr::Load { dst, .. }
                 if !self.write(Regs, *dst) =>
             {
                 return false;
@@ -98,7 +104,9 @@ impl Set {
                 self.parts(template.holes.iter_mut().map(|hole| &mut hole.1), prune);
             }
             Instr::Unify { a, b } => self.read_operands(&[*a, *b].map(Operand::reg)),
-            Instr::Identical { a, b, .. } | Instr::Compare { a, b, .. } => self.read_operands([&*a, b]),
+            Instr::Identical { a, b, .. } | Instr::Compare { a, b, .. } => {
+                self.read_operands([&*a, b])
+            }
             Instr::Evaluate { dst, src } | Instr::Unary { dst, src, .. } => {
                 self.write(Regs, *dst);
                 self.read_operands([&*src]);
@@ -160,7 +168,10 @@ impl Liveness {
             }
             useless[index] = !live.step_back(&mut step.instr, prune);
             step.for_each_label(|label| {
-                live.0.iter_mut().zip(self.row(*label as usize)).for_each(|(word, more)| *word |= more);
+                live.0
+                    .iter_mut()
+                    .zip(self.row(*label as usize))
+                    .for_each(|(word, more)| *word |= more);
             });
             self.bits[index * self.words..][..self.words].copy_from_slice(&live.0);
         }

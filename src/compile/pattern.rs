@@ -52,7 +52,10 @@ impl<'c> Pattern<'c> {
     pub fn probes(&self) -> impl Iterator<Item = Probe> {
         let args = || (0..WIDEST as Reg).zip(&self.clause.patterns);
         let inner = args().filter_map(|(reg, &arg)| Some((reg, self.heap.functor(arg)?))).flat_map(
-            |(reg, functor)| (0..functor.arity().min(WIDEST) as u16).map(move |at| Probe::Inner(reg, functor, at)),
+            |(reg, functor)| {
+                (0..functor.arity().min(WIDEST) as u16)
+                    .map(move |at| Probe::Inner(reg, functor, at))
+            },
         );
         args().map(|(reg, _)| Probe::Argument(reg)).chain(inner)
     }
@@ -84,10 +87,15 @@ impl<'c> Pattern<'c> {
             Tag::Struct => Some(self.heap.struct_functor(term).cell()),
             Tag::Ref => {
                 let tests = self.clause.goals.iter().map_while(|goal| match *goal {
-                    Goal::Test(test, tested) => Some(if tested == term { test.tags() } else { BOUND }),
+                    Goal::Test(test, tested) => {
+                        Some(if tested == term { test.tags() } else { BOUND })
+                    }
                     _ => None,
                 });
-                return Demand { tags: tests.fold(BOUND, |tags, allowed| tags & allowed), key: None };
+                return Demand {
+                    tags: tests.fold(BOUND, |tags, allowed| tags & allowed),
+                    key: None,
+                };
             }
             _ => None,
         };

@@ -16,8 +16,14 @@ pub struct Procedure {
 }
 
 /// Compiles all the clauses of a predicate, with the code that selects among them.
-pub fn compile_predicate(linker: &mut dyn Linker, module: Atom, arity: usize, clauses: &[SourceClause]) -> Result<Procedure> {
-    let clauses: Vec<Clause> = clauses.iter().map(|&clause| read_clause(linker, module, clause)).collect::<Result<_>>()?;
+pub fn compile_predicate(
+    linker: &mut dyn Linker,
+    module: Atom,
+    arity: usize,
+    clauses: &[SourceClause],
+) -> Result<Procedure> {
+    let clauses: Vec<Clause> =
+        clauses.iter().map(|&clause| read_clause(linker, module, clause)).collect::<Result<_>>()?;
     let heap = &*linker.heap();
     let patterns: Vec<Pattern> = clauses.iter().map(|clause| Pattern::new(heap, clause)).collect();
     let mut asm = Assembler::default();
@@ -40,7 +46,11 @@ pub fn compile_predicate(linker: &mut dyn Linker, module: Atom, arity: usize, cl
 }
 
 /// Compiles a clause that the machine selects, and whose alternatives it keeps.
-pub fn compile_clause(linker: &mut dyn Linker, module: Atom, clause: SourceClause) -> Result<Procedure> {
+pub fn compile_clause(
+    linker: &mut dyn Linker,
+    module: Atom,
+    clause: SourceClause,
+) -> Result<Procedure> {
     let clause = read_clause(linker, module, clause)?;
     let mut asm = Assembler::default();
     let mut emitter = Emitter::new(linker.heap(), &mut asm, first_free_reg(&clause));
@@ -60,7 +70,11 @@ fn first_free_reg(clause: &Clause) -> usize {
                 Goal::Opaque(goals) => pending.push(goals),
                 Goal::Choice(branches) => {
                     pending.extend(branches.iter().map(|branch| &branch.body));
-                    pending.extend(branches.iter().filter_map(|branch| Some(&branch.condition.as_ref()?.goals)));
+                    pending.extend(
+                        branches
+                            .iter()
+                            .filter_map(|branch| Some(&branch.condition.as_ref()?.goals)),
+                    );
                 }
                 _ => {}
             }

@@ -66,14 +66,18 @@ impl Planner<'_> {
     fn select(&mut self, clauses: Vec<usize>, first_probe: usize, depth: usize) -> Label {
         let [earlier @ .., _] = &clauses[..] else { return self.plan.no_clause };
         let all_commit = earlier.iter().all(|&clause| self.patterns[clause].commits());
-        if earlier.is_empty() || self.budget < 0 || (all_commit && earlier.len() < SHORT_CHAIN && first_probe > 0) {
+        if earlier.is_empty()
+            || self.budget < 0
+            || (all_commit && earlier.len() < SHORT_CHAIN && first_probe > 0)
+        {
             return self.chain(&clauses);
         }
         let memo = (clauses, first_probe);
         if let Some(&label) = self.selections.get(&memo) {
             return label;
         }
-        let useful = (first_probe..self.probes.len()).find(|&at| self.tells_apart(&memo.0, self.probes[at]));
+        let useful =
+            (first_probe..self.probes.len()).find(|&at| self.tells_apart(&memo.0, self.probes[at]));
         let label = match useful.filter(|_| depth < DEEPEST) {
             Some(at) => self.switch(&memo.0, at, depth),
             None if all_commit => self.chain(&memo.0),
@@ -88,7 +92,8 @@ impl Planner<'_> {
         let mut demands = clauses.iter().map(|&clause| self.patterns[clause].demand(probe));
         let is_inner = matches!(probe, Probe::Inner(..));
         let first = demands.next();
-        let has_other_functor = || clauses.iter().any(|&clause| self.patterns[clause].demand(probe).tags == 0);
+        let has_other_functor =
+            || clauses.iter().any(|&clause| self.patterns[clause].demand(probe).tags == 0);
         demands.any(|demand| Some(demand) != first) && !(is_inner && has_other_functor())
     }
 
@@ -98,7 +103,8 @@ impl Planner<'_> {
 
     fn switch(&mut self, clauses: &[usize], at: usize, depth: usize) -> Label {
         let probe = self.probes[at];
-        let mut keys: Vec<Cell> = clauses.iter().filter_map(|&clause| self.patterns[clause].demand(probe).key).collect();
+        let mut keys: Vec<Cell> =
+            clauses.iter().filter_map(|&clause| self.patterns[clause].demand(probe).key).collect();
         keys.sort_unstable();
         keys.dedup();
         let mut by_tag = [self.plan.no_clause; 7];
@@ -124,7 +130,8 @@ impl Planner<'_> {
     fn order(&mut self, clauses: &[usize]) -> Label {
         let otherwise = self.chain(clauses);
         // Only a later clause's comparison can save a choice point.
-        let Some(probes) = clauses[1..].iter().find_map(|&clause| self.patterns[clause].compared()) else {
+        let Some(probes) = clauses[1..].iter().find_map(|&clause| self.patterns[clause].compared())
+        else {
             return otherwise;
         };
         let labels = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|order| {

@@ -35,18 +35,23 @@ impl Emitter<'_> {
                 return self.assign(result, value);
             }
             Goal::Arg([index, term, arg]) => {
-                let (index, term, dst) = (self.operand(index), self.register(term), self.temporary());
+                let (index, term, dst) =
+                    (self.operand(index), self.register(term), self.temporary());
                 self.asm.emit(Instr::Arg { dst, index, term });
                 return self.assign(arg, Operand::reg(dst));
             }
             Goal::Test(test, term) => Instr::Test { test, src: self.register(term) },
-            Goal::Identical(a, b, wanted) => Instr::Identical { a: self.operand(a), b: self.operand(b), wanted },
+            Goal::Identical(a, b, wanted) => {
+                Instr::Identical { a: self.operand(a), b: self.operand(b), wanted }
+            }
             Goal::Compare(comparison, a, b) => {
                 Instr::Compare { comparison, a: self.expression(a), b: self.expression(b) }
             }
-            Goal::Builtin { pred, module, ref args, .. } => {
-                Instr::Builtin { pred, module, args: args.iter().map(|&arg| self.operand(arg)).collect() }
-            }
+            Goal::Builtin { pred, module, ref args, .. } => Instr::Builtin {
+                pred,
+                module,
+                args: args.iter().map(|&arg| self.operand(arg)).collect(),
+            },
             _ => unreachable!("control is not inline"),
         };
         self.asm.emit(instr);
@@ -90,7 +95,10 @@ impl Emitter<'_> {
     /// Unifies a register with a term.
     fn get(&mut self, src: Reg, term: Cell) {
         let term = self.heap.deref(term);
-        let Some(functor) = self.heap.functor(term).filter(|_| term.is_compound() && !self.is_larger(term, LARGEST_PATTERN))
+        let Some(functor) = self
+            .heap
+            .functor(term)
+            .filter(|_| term.is_compound() && !self.is_larger(term, LARGEST_PATTERN))
         else {
             let instr = match self.operand(term).get() {
                 Ok(b) => Instr::Unify { a: src, b },
@@ -167,7 +175,9 @@ impl Emitter<'_> {
                     }
                     let (first, args) = (cells.len(), heap.args(term));
                     cells.extend(args);
-                    pending.extend(args.iter().enumerate().rev().map(|(at, &arg)| (Some(first + at), arg)));
+                    pending.extend(
+                        args.iter().enumerate().rev().map(|(at, &arg)| (Some(first + at), arg)),
+                    );
                     pointer
                 }),
             };

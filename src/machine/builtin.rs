@@ -79,7 +79,13 @@ impl Machine {
     #[inline]
     pub fn evaluator(&mut self) -> Evaluator<'_> {
         let (iso, memory_limit) = (self.flags.iso, self.flags.memory_limit);
-        Evaluator { heap: &mut self.heap, atoms: &mut self.atoms, state: &mut self.arith, iso, memory_limit }
+        Evaluator {
+            heap: &mut self.heap,
+            atoms: &mut self.atoms,
+            state: &mut self.arith,
+            iso,
+            memory_limit,
+        }
     }
 
     #[inline]

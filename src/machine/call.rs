@@ -18,7 +18,9 @@ impl Machine {
                 self.stacks.pop();
                 Ok(self.backtrack())
             }
-            Stub::NewAnswer | Stub::Complete | Stub::Answer | Stub::Exhausted => unreachable!("these end the run"),
+            Stub::NewAnswer | Stub::Complete | Stub::Answer | Stub::Exhausted => {
+                unreachable!("these end the run")
+            }
         }
     }
 
@@ -47,7 +49,9 @@ impl Machine {
                 continue;
             }
             match self.db[pred].definition {
-                Definition::Link { target, unwrapped, .. } => (pred, skip_wrapper) = (target, unwrapped),
+                Definition::Link { target, unwrapped, .. } => {
+                    (pred, skip_wrapper) = (target, unwrapped)
+                }
                 Definition::Clauses if self.db[pred].is_scanned() => {
                     self.count_inference(arity)?;
                     return self.scan(pred, Visit::Call);
@@ -126,7 +130,8 @@ impl Machine {
             Unknown::Warning => (self.hooks.warn_unknown)(self, pred)?,
             Unknown::Error => {
                 let indicator = self.indicator(pred);
-                let (error, procedure) = (self.atoms.intern("existence_error"), self.atoms.intern("procedure"));
+                let (error, procedure) =
+                    (self.atoms.intern("existence_error"), self.atoms.intern("procedure"));
                 let formal = self.heap.compound(error, &[procedure.into(), indicator]);
                 return Err(Error::ball(self.heap.compound(Atom::ERROR, &[formal, indicator])));
             }

@@ -37,7 +37,8 @@ impl Machine {
     fn leave(&mut self, alternative: Stub) -> bool {
         let exited = self.stacks.frame().get(0);
         self.stacks.deallocate();
-        let is_own = self.stacks.top().alternative == self.codes.stub(alternative) && self.stacks.saved()[0] == exited;
+        let is_own = self.stacks.top().alternative == self.codes.stub(alternative)
+            && self.stacks.saved()[0] == exited;
         if !is_own {
             self.heap.unify(exited, Cell::TRUE);
         }
@@ -76,7 +77,9 @@ impl Machine {
 
     /// Pops the newest choice point and runs its cleanup handler.
     fn clean_up(&mut self, way: &str, detail: &[Cell]) -> Result<()> {
-        let &[_, catcher, cleanup, outer] = self.stacks.saved() else { unreachable!("a cleanup handler") };
+        let &[_, catcher, cleanup, outer] = self.stacks.saved() else {
+            unreachable!("a cleanup handler")
+        };
         self.stacks.pop();
         self.stacks.cleanup = self.stacks.at_level(outer.as_level().expect("the handler before"));
         let way = self.heap.compound(self.atoms.intern(way), detail);
@@ -89,16 +92,23 @@ impl Machine {
     /// The term that `catch/3` sees for an error; `None` if it cannot be caught.
     pub fn ball(&mut self, error: &Error) -> Option<Cell> {
         let mut formal = |name: &str, words: &[&str], culprit: Option<Cell>| {
-            let args: Vec<Cell> = words.iter().map(|word| self.atoms.intern(word).into()).chain(culprit).collect();
+            let args: Vec<Cell> =
+                words.iter().map(|word| self.atoms.intern(word).into()).chain(culprit).collect();
             self.heap.compound(self.atoms.intern(name), &args)
         };
         let formal = match *error.0 {
             ErrorKind::Instantiation => formal("instantiation_error", &[], None),
-            ErrorKind::Uninstantiation(culprit) => formal("uninstantiation_error", &[], Some(culprit)),
+            ErrorKind::Uninstantiation(culprit) => {
+                formal("uninstantiation_error", &[], Some(culprit))
+            }
             ErrorKind::Type(kind, culprit) => formal("type_error", &[kind], Some(culprit)),
             ErrorKind::Domain(domain, culprit) => formal("domain_error", &[domain], Some(culprit)),
-            ErrorKind::Existence(kind, culprit) => formal("existence_error", &[kind], Some(culprit)),
-            ErrorKind::Permission(action, kind, culprit) => formal("permission_error", &[action, kind], Some(culprit)),
+            ErrorKind::Existence(kind, culprit) => {
+                formal("existence_error", &[kind], Some(culprit))
+            }
+            ErrorKind::Permission(action, kind, culprit) => {
+                formal("permission_error", &[action, kind], Some(culprit))
+            }
             ErrorKind::Representation(limit) => formal("representation_error", &[limit], None),
             ErrorKind::Evaluation(cause) => formal("evaluation_error", &[cause], None),
             ErrorKind::Resource(resource) => formal("resource_error", &[resource], None),
@@ -139,8 +149,11 @@ impl Machine {
         let current = if at_gate { self.caller } else { self.pc };
         let source = |op: *const Op| self.codes.source_of(op);
         // In the middle of a clause it is not known whose the newest frame is.
-        let callers = self.frames().map(|(site, ..)| site).take(if at_gate { FRAMES_SEARCHED } else { 0 });
-        source(current).or_else(|| callers.chain([self.stacks.continuation]).find_map(source)).cloned()
+        let callers =
+            self.frames().map(|(site, ..)| site).take(if at_gate { FRAMES_SEARCHED } else { 0 });
+        source(current)
+            .or_else(|| callers.chain([self.stacks.continuation]).find_map(source))
+            .cloned()
     }
 
     /// Unwinds to the `catch/3` that takes an error and gives the step that recovers, or to the
@@ -167,7 +180,9 @@ impl Machine {
                 self.heap.woken.clear();
                 self.stacks.pop();
             };
-            let &[_, _, recovery, module] = self.stacks.saved() else { unreachable!("a catch of {ball:?}") };
+            let &[_, _, recovery, module] = self.stacks.saved() else {
+                unreachable!("a catch of {ball:?}")
+            };
             self.stacks.pop();
             (self.context, self.error_source) = (module.as_atom().expect("a module"), None);
             let outcome = self.tail_call(recovery);
@@ -183,7 +198,9 @@ impl Machine {
     fn unwind_to_handler(&mut self, ball: Option<&Record>) -> bool {
         let (level, stub) = (self.stacks.choices())
             .find_map(|(level, choice, saved)| match op_at(choice.alternative).stub()? {
-                Stub::Catch if ball.is_some() && self.heap.deref(saved[0]).is_var() => Some((level, Stub::Catch)),
+                Stub::Catch if ball.is_some() && self.heap.deref(saved[0]).is_var() => {
+                    Some((level, Stub::Catch))
+                }
                 Stub::Exhausted => Some((level, Stub::Exhausted)),
                 _ => None,
             })

@@ -61,7 +61,8 @@ impl Machine {
         }
         self.choose_by(N, move |machine, args| {
             let item = next.take().or_else(|| items.next()).expect("an item was seen to follow");
-            let succeeded = attempt(machine, *args.first_chunk().expect("the saved arguments"), item)?;
+            let succeeded =
+                attempt(machine, *args.first_chunk().expect("the saved arguments"), item)?;
             Ok(Attempt { succeeded, is_last: items.peek().is_none() })
         })
     }

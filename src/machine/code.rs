@@ -81,7 +81,8 @@ pub(super) struct Codes {
 
 impl Default for Codes {
     fn default() -> Codes {
-        let stubs = STUBS.iter().map(|&stub| Op::new(Instr::Stub(stub), std::ptr::null())).collect();
+        let stubs =
+            STUBS.iter().map(|&stub| Op::new(Instr::Stub(stub), std::ptr::null())).collect();
         let regs = super::Builtin::MAX_ARITY;
         Codes { by_address: BTreeMap::new(), stubs, regs, ops: 0, sweep_at: Codes::LEAST_SWEPT }
     }
@@ -108,7 +109,12 @@ impl Codes {
 }
 
 impl Machine {
-    pub(super) fn install(&mut self, procedure: Procedure, owner: Option<PredId>, sources: Vec<Option<Source>>) -> Rc<Code> {
+    pub(super) fn install(
+        &mut self,
+        procedure: Procedure,
+        owner: Option<PredId>,
+        sources: Vec<Option<Source>>,
+    ) -> Rc<Code> {
         let Procedure { steps, regs, liveness } = procedure;
         let ops = steps.into_iter().map(|step| Op {
             target: step.target.unwrap_or(0),

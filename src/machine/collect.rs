@@ -89,7 +89,9 @@ impl Marks {
     }
 
     fn survives(&self, address: usize) -> bool {
-        address.checked_sub(self.floor).is_none_or(|index| self.bits[index / 64] >> (index % 64) & 1 == 1)
+        address
+            .checked_sub(self.floor)
+            .is_none_or(|index| self.bits[index / 64] >> (index % 64) & 1 == 1)
     }
 
     /// Marks a cell, and queues it if it leads further.
@@ -110,10 +112,13 @@ impl Marks {
                     self.reach(heap, address);
                 }
                 Tag::Struct if self.mark(address) => {
-                    (1..=heap.struct_functor(cell).arity()).rev().for_each(|index| self.reach(heap, address + index));
+                    (1..=heap.struct_functor(cell).arity())
+                        .rev()
+                        .for_each(|index| self.reach(heap, address + index));
                 }
                 Tag::Float | Tag::Blob if self.mark(address) => {
-                    (1..=heap.get(address).raw_words()).for_each(|index| _ = self.mark(address + index));
+                    (1..=heap.get(address).raw_words())
+                        .for_each(|index| _ = self.mark(address + index));
                 }
                 _ => {}
             }
@@ -126,7 +131,9 @@ impl Marks {
     }
 
     fn count(&mut self) {
-        let running = |total: &mut u32, word: &u64| Some(std::mem::replace(total, *total + word.count_ones()));
+        let running = |total: &mut u32, word: &u64| {
+            Some(std::mem::replace(total, *total + word.count_ones()))
+        };
         self.before = self.bits.iter().scan(0, running).collect();
     }
 
@@ -140,7 +147,11 @@ impl Marks {
 
     #[inline(always)]
     fn relocate(&self, cell: Cell) -> Cell {
-        if cell.is_pointer() { Cell::pointer(cell.tag(), self.destination(cell.address())) } else { cell }
+        if cell.is_pointer() {
+            Cell::pointer(cell.tag(), self.destination(cell.address()))
+        } else {
+            cell
+        }
     }
 
     fn slide(&self, heap: &mut Heap) {
@@ -206,7 +217,8 @@ impl Machine {
     /// The trail length and heap top of each choice point of the run, oldest first.
     fn segments(&self, level: usize) -> Vec<(usize, usize)> {
         let choices = self.stacks.choices().take_while(|choice| choice.0 >= level);
-        let mut segments: Vec<_> = choices.map(|(_, choice, _)| (choice.trail_len, choice.heap_top_bytes / 8)).collect();
+        let mut segments: Vec<_> =
+            choices.map(|(_, choice, _)| (choice.trail_len, choice.heap_top_bytes / 8)).collect();
         segments.reverse();
         segments
     }
@@ -215,22 +227,32 @@ impl Machine {
     fn first_overwrite(&mut self, level: usize) -> usize {
         let start = self.stacks.trail_len_at(level);
         let (trail, overwritten) = self.heap.trail_mut();
-        overwritten.len() - trail[start..].iter().filter(|&&entry| entry == Heap::OVERWRITE_ENTRY).count()
+        overwritten.len()
+            - trail[start..].iter().filter(|&&entry| entry == Heap::OVERWRITE_ENTRY).count()
     }
 
     /// Replaces or drops each trail entry of the run. `rewrite` gets the entry's segment as its
     /// number and heap top, the entry, and the address that it restores.
-    fn rewrite_trail(&mut self, level: usize, mut rewrite: impl FnMut((usize, usize), u32, usize) -> Option<u32>) {
+    fn rewrite_trail(
+        &mut self,
+        level: usize,
+        mut rewrite: impl FnMut((usize, usize), u32, usize) -> Option<u32>,
+    ) {
         let (mut segments, first_overwrite) = (self.segments(level), self.first_overwrite(level));
         let (trail, overwritten) = self.heap.trail_mut();
-        let (mut kept, mut overwrites_read, mut overwrites_kept) = (segments[0].0, first_overwrite, first_overwrite);
+        let (mut kept, mut overwrites_read, mut overwrites_kept) =
+            (segments[0].0, first_overwrite, first_overwrite);
         for number in 0..segments.len() {
             let (start, heap_top) = segments[number];
             let end = segments.get(number + 1).map_or(trail.len(), |next| next.0);
             segments[number].0 = kept;
             for index in start..end {
                 let is_overwrite = trail[index] == Heap::OVERWRITE_ENTRY;
-                let address = if is_overwrite { overwritten[overwrites_read].address } else { trail[index] as usize };
+                let address = if is_overwrite {
+                    overwritten[overwrites_read].address
+                } else {
+                    trail[index] as usize
+                };
                 if let Some(entry) = rewrite((number, heap_top), trail[index], address) {
                     trail[kept] = entry;
                     kept += 1;
@@ -244,7 +266,9 @@ impl Machine {
         }
         overwritten.truncate(overwrites_kept);
         self.heap.trail_len = kept;
-        self.stacks.for_each_choice(level, |choice, _| choice.trail_len = segments.pop().expect("one for each").0);
+        self.stacks.for_each_choice(level, |choice, _| {
+            choice.trail_len = segments.pop().expect("one for each").0
+        });
     }
 
     /// Drops the trail entries that backtracking has no use for, and gives the cells below the
@@ -265,7 +289,13 @@ impl Machine {
     }
 
     /// Replaces each root, once, by what `visit` makes of it.
-    fn for_each_root(&mut self, arity: usize, level: usize, older: &[usize], mut visit: impl FnMut(&Heap, Cell) -> Cell) {
+    fn for_each_root(
+        &mut self,
+        arity: usize,
+        level: usize,
+        older: &[usize],
+        mut visit: impl FnMut(&Heap, Cell) -> Cell,
+    ) {
         for &address in older {
             let cell = visit(&self.heap, self.heap.get(address));
             self.heap.set(address, cell);
@@ -282,7 +312,11 @@ impl Machine {
             let mut is_new = |word: *mut Cell| !visited.put((word.addr() - base) / 8);
             for (_, frame, slots) in frames {
                 // Two continuations in one frame may need different slots, but share all above.
-                slots.live().map(|slot| frame.slot(slot)).filter(|&slot| is_new(slot)).for_each(&mut *visit_at);
+                slots
+                    .live()
+                    .map(|slot| frame.slot(slot))
+                    .filter(|&slot| is_new(slot))
+                    .for_each(&mut *visit_at);
                 if !is_new(frame.0.wrapping_sub(1)) {
                     break;
                 }
@@ -295,7 +329,10 @@ impl Machine {
                 Instr::Retry { frame, .. } => frame.as_deref(),
                 _ => None,
             };
-            walk(Frames { site: choice.continuation, frame: Frame(choice.frame), inner }, &mut visit_at);
+            walk(
+                Frames { site: choice.continuation, frame: Frame(choice.frame), inner },
+                &mut visit_at,
+            );
         });
     }
 }

@@ -18,7 +18,11 @@ impl Machine {
     /// Runs from a step until the innermost run has an answer or has no more.
     pub(super) fn run(&mut self, mut start: *const Op) -> Result<bool> {
         loop {
-            let outcome = if self.tier.is_on() { self.interpret::<true>(start) } else { self.interpret::<false>(start) };
+            let outcome = if self.tier.is_on() {
+                self.interpret::<true>(start)
+            } else {
+                self.interpret::<false>(start)
+            };
             match outcome {
                 Ok(found) => return Ok(found),
                 Err(error) => start = self.unwind(error)?,
@@ -90,8 +94,12 @@ impl Machine {
                     goto!(label)
                 }
                 Instr::Order(order) => {
-                    let [a, b] = order.probes.map(|probe| self.probe::<false>(op, probe).and_then(Cell::as_int));
-                    let label = a.zip(b).map_or(1, |(a, b)| order.labels[(a.cmp(&b) as isize + 1) as usize]);
+                    let [a, b] = order
+                        .probes
+                        .map(|probe| self.probe::<false>(op, probe).and_then(Cell::as_int));
+                    let label = a
+                        .zip(b)
+                        .map_or(1, |(a, b)| order.labels[(a.cmp(&b) as isize + 1) as usize]);
                     note::<TIERED>(op_at(pc.wrapping_offset(label as isize)), Seen::CHOSEN);
                     goto!(label)
                 }
@@ -102,8 +110,12 @@ impl Machine {
                     let term = self.read::<TIERED>(op, 0, self.reg(*src));
                     self.match_constant(term, *value)
                 }
-                Instr::GetStruct { src, functor, parts } => self.get_struct::<TIERED>(op, *src, *functor, parts),
-                Instr::Unify { a, b } => self.unify_noting::<TIERED>(op, self.reg(*a), self.reg(*b)),
+                Instr::GetStruct { src, functor, parts } => {
+                    self.get_struct::<TIERED>(op, *src, *functor, parts)
+                }
+                Instr::Unify { a, b } => {
+                    self.unify_noting::<TIERED>(op, self.reg(*a), self.reg(*b))
+                }
                 Instr::Move { dst, src } => {
                     self.regs.set((*dst).into(), self.operand(*src));
                     goto!(1)
@@ -118,7 +130,9 @@ impl Machine {
                     goto!(1)
                 }
 
-                Instr::Test { test, src } => test.holds(&self.heap, self.read::<TIERED>(op, 0, self.reg(*src))),
+                Instr::Test { test, src } => {
+                    test.holds(&self.heap, self.read::<TIERED>(op, 0, self.reg(*src)))
+                }
                 Instr::Identical { a, b, wanted } => {
                     let (a, b) = self.read_pair::<TIERED>(op, *a, *b);
                     note::<TIERED>(op, Seen::pair(a, b));
@@ -133,13 +147,21 @@ impl Machine {
                 }
                 Instr::Evaluate { dst, src } => {
                     let term = self.read::<TIERED>(op, 0, self.operand(*src));
-                    let value = if term.tag() == Tag::Int { term } else { or_throw!(self.evaluate_cell(term)) };
+                    let value = if term.tag() == Tag::Int {
+                        term
+                    } else {
+                        or_throw!(self.evaluate_cell(term))
+                    };
                     self.regs.set((*dst).into(), value);
                     goto!(1)
                 }
                 Instr::Unary { function, dst, src } => {
                     let term = self.read::<TIERED>(op, 0, self.operand(*src));
-                    let value = match term.as_int().and_then(|a| function.on_ints(a)).and_then(Cell::try_int) {
+                    let value = match term
+                        .as_int()
+                        .and_then(|a| function.on_ints(a))
+                        .and_then(Cell::try_int)
+                    {
                         Some(value) => value,
                         None => {
                             note::<TIERED>(op, Seen::GENERAL);
@@ -152,7 +174,10 @@ impl Machine {
                 Instr::Binary { function, dst, a, b } => {
                     let (a, b) = self.read_pair::<TIERED>(op, *a, *b);
                     let ints = a.as_int().zip(b.as_int());
-                    let value = match ints.and_then(|(a, b)| function.on_ints(a, b)).and_then(Cell::try_int) {
+                    let value = match ints
+                        .and_then(|(a, b)| function.on_ints(a, b))
+                        .and_then(Cell::try_int)
+                    {
                         Some(value) => value,
                         None => {
                             note::<TIERED>(op, Seen::GENERAL);
@@ -263,7 +288,9 @@ impl Machine {
                 Instr::Resume { pairs, .. } => {
                     self.warm::<TIERED>(op);
                     let frame = self.stacks.frame();
-                    pairs.iter().for_each(|&(reg, slot)| self.regs.set(reg.into(), frame.get(slot.into())));
+                    pairs
+                        .iter()
+                        .for_each(|&(reg, slot)| self.regs.set(reg.into(), frame.get(slot.into())));
                     goto!(1)
                 }
                 Instr::Execute { pred, moves, deallocate, .. } => {
@@ -340,7 +367,10 @@ impl Machine {
             Probe::Argument(reg) => Some(self.read::<TIERED>(op, 0, self.reg(reg))),
             Probe::Inner(reg, functor, index) => {
                 let outer = self.heap.deref(self.reg(reg));
-                let held = self.heap.match_functor(outer, functor).map(|first| self.heap.get(first + usize::from(index)));
+                let held = self
+                    .heap
+                    .match_functor(outer, functor)
+                    .map(|first| self.heap.get(first + usize::from(index)));
                 held.map(|held| self.read::<TIERED>(op, 0, held))
             }
             Probe::Int(value) => Some(value),
@@ -381,7 +411,13 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn get_struct<const TIERED: bool>(&mut self, op: &Op, src: Reg, functor: Functor, parts: &[Part]) -> bool {
+    fn get_struct<const TIERED: bool>(
+        &mut self,
+        op: &Op,
+        src: Reg,
+        functor: Functor,
+        parts: &[Part],
+    ) -> bool {
         let term = self.read::<TIERED>(op, 0, self.reg(src));
         if term.is_var() {
             let (built, first) = self.heap.open_compound(functor);
@@ -412,7 +448,9 @@ impl Machine {
 
     #[inline(always)]
     fn push_retry(&mut self, retry: *const Op) {
-        let Instr::Retry { regs, .. } = &op_at(retry).instr else { unreachable!("an alternative starts with a retry") };
+        let Instr::Retry { regs, .. } = &op_at(retry).instr else {
+            unreachable!("an alternative starts with a retry")
+        };
         let saved = regs.iter().map(|&reg| self.regs.get(reg.into()));
         self.stacks.push_at(retry, saved, self.heap.trailed_bytes, self.guard_trail_len);
     }

@@ -103,7 +103,9 @@ impl Machine {
     /// Brings the poll forward after something that may have used much memory.
     #[inline(always)]
     pub(super) fn watch_memory(&mut self) {
-        if self.heap.top_bytes > self.meter.collect_at || self.meter.held_bytes > self.flags.memory_limit {
+        if self.heap.top_bytes > self.meter.collect_at
+            || self.meter.held_bytes > self.flags.memory_limit
+        {
             self.poll_soon();
         }
     }
@@ -132,7 +134,11 @@ impl Machine {
     }
 
     /// Runs `work` with other limits, given each limit and its reading.
-    fn with_limits<T>(&mut self, replace: impl Fn(Limit, i64, i64) -> i64, work: impl FnOnce(&mut Machine) -> T) -> T {
+    fn with_limits<T>(
+        &mut self,
+        replace: impl Fn(Limit, i64, i64) -> i64,
+        work: impl FnOnce(&mut Machine) -> T,
+    ) -> T {
         let before = Limit::ALL.map(|limit| self.limit(limit));
         if before == [Limit::NONE; 2] {
             return work(self);
@@ -161,7 +167,8 @@ impl Machine {
         if std::mem::replace(&mut self.meter.in_grace, true) {
             return work(self);
         }
-        let result = self.with_limits(|limit, value, now| value.max(now + GRACE[limit as usize]), work);
+        let result =
+            self.with_limits(|limit, value, now| value.max(now + GRACE[limit as usize]), work);
         self.meter.in_grace = false;
         result
     }
@@ -170,8 +177,9 @@ impl Machine {
     pub fn is_stop(&self, error: &Error) -> bool {
         match *error.0 {
             ErrorKind::Halt(_) | ErrorKind::Interrupted => true,
-            ErrorKind::Ball(ball) => (self.heap.deref(ball).as_atom())
-                .is_some_and(|ball| Limit::ALL.iter().any(|limit| limit.ball() == self.atoms.text(ball))),
+            ErrorKind::Ball(ball) => (self.heap.deref(ball).as_atom()).is_some_and(|ball| {
+                Limit::ALL.iter().any(|limit| limit.ball() == self.atoms.text(ball))
+            }),
             _ => false,
         }
     }
@@ -199,7 +207,10 @@ impl Machine {
 
     /// The memory that collecting the heap cannot free.
     fn fixed_bytes(&self) -> usize {
-        self.stacks.used_bytes() + self.db.bytes() + self.meter.held_bytes + self.atoms.transient_bytes()
+        self.stacks.used_bytes()
+            + self.db.bytes()
+            + self.meter.held_bytes
+            + self.atoms.transient_bytes()
     }
 
     fn memory_limit(&self) -> usize {
@@ -229,7 +240,8 @@ impl Machine {
         self.check_limit(Limit::Inferences)?;
         self.manage_memory(arity, self.meter.stress)?;
         let slice = if self.meter.stress { 1 } else { SLICE };
-        let (now, fuel) = (self.inferences(), slice.min(self.limit(Limit::Inferences) - self.inferences()));
+        let (now, fuel) =
+            (self.inferences(), slice.min(self.limit(Limit::Inferences) - self.inferences()));
         (self.meter.slice_end, self.fuel) = (now + fuel, fuel);
         Ok(())
     }

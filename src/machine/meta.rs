@@ -23,7 +23,8 @@ impl Machine {
         self.jump = Some(if self.heap.woken.is_empty() {
             self.prepare_call(self.context, goal, extra)?
         } else {
-            let (woken, call) = (self.take_woken(), self.heap.compound(Atom::CALL, &[&[goal], extra].concat()));
+            let (woken, call) =
+                (self.take_woken(), self.heap.compound(Atom::CALL, &[&[goal], extra].concat()));
             let both = self.heap.compound(Atom::COMMA, &[woken, call]);
             self.prepare_call(self.context, both, &[])?
         });
@@ -41,7 +42,12 @@ impl Machine {
 
     /// Puts a goal's arguments in the registers, and gives the step that calls it.
     #[inline]
-    pub(super) fn prepare_call(&mut self, module: Atom, goal: Cell, extra: &[Cell]) -> Result<*const Op> {
+    pub(super) fn prepare_call(
+        &mut self,
+        module: Atom,
+        goal: Cell,
+        extra: &[Cell],
+    ) -> Result<*const Op> {
         let (module, goal) = self.strip_module_in(module, goal)?;
         let functor = self.callable_arg(goal)?;
         let (own, arity) = (functor.arity(), functor.arity() + extra.len());
@@ -103,10 +109,12 @@ impl Machine {
                 waiting += 1;
                 continue;
             }
-            let construct = goal_arguments(functor).filter(|kind| kind.1 || self.is_standard(module, functor));
+            let construct =
+                goal_arguments(functor).filter(|kind| kind.1 || self.is_standard(module, functor));
             let (goals, checked) = construct.unwrap_or((0, true));
             for (index, &arg) in self.heap.args(term).iter().enumerate().rev() {
-                let is_goal = index < 8 && goals >> index & 1 == 1 && (checked || is_body(&self.heap, arg));
+                let is_goal =
+                    index < 8 && goals >> index & 1 == 1 && (checked || is_body(&self.heap, arg));
                 pending[waiting] = (is_goal.then_some(module), arg);
                 waiting += 1;
             }
@@ -120,7 +128,8 @@ impl Machine {
         for &item in shape[1..].iter().rev() {
             let term = match item.as_functor() {
                 Some(functor) => {
-                    let args: Vec<Cell> = built.drain(built.len() - functor.arity()..).rev().collect();
+                    let args: Vec<Cell> =
+                        built.drain(built.len() - functor.arity()..).rev().collect();
                     self.heap.compound(self.atoms.pin(functor.name()), &args)
                 }
                 None if item == PARAMETER => *parameters.insert_mut(0, self.heap.var()),
@@ -143,9 +152,14 @@ impl Machine {
         Ok(self.compile_body(body, &[variables])?.ops.as_ptr())
     }
 
-    fn compile_body(&mut self, body: Cell, parameters: &[Cell]) -> Result<std::rc::Rc<super::Code>> {
+    fn compile_body(
+        &mut self,
+        body: Cell,
+        parameters: &[Cell],
+    ) -> Result<std::rc::Rc<super::Code>> {
         let (head, module) = (self.heap.compound(Atom::CALL, parameters), self.context);
-        let procedure = compile::compile_clause(self, module, SourceClause { head, body, single_sided: None })?;
+        let procedure =
+            compile::compile_clause(self, module, SourceClause { head, body, single_sided: None })?;
         Ok(self.install(procedure, None, Vec::new()))
     }
 }

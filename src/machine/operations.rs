@@ -79,8 +79,16 @@ impl Machine {
 
     /// Runs a deterministic built-in for the step `op`.
     #[inline]
-    pub fn run_inline(&mut self, op: *const Op, pred: PredId, module: Atom, args: &mut [Cell]) -> Result<bool> {
-        let Definition::Builtin(builtin) = self.db[pred].definition else { unreachable!("only built-ins are inline") };
+    pub fn run_inline(
+        &mut self,
+        op: *const Op,
+        pred: PredId,
+        module: Atom,
+        args: &mut [Cell],
+    ) -> Result<bool> {
+        let Definition::Builtin(builtin) = self.db[pred].definition else {
+            unreachable!("only built-ins are inline")
+        };
         args.iter_mut().for_each(|arg| *arg = self.heap.deref(*arg));
         (self.pc, self.context) = (op, module);
         let outcome = (builtin.run)(self, args);
@@ -95,7 +103,8 @@ impl Machine {
         if level < self.stacks.cleanup_level() {
             return self.cut_with_cleanup(level);
         }
-        self.stacks.choice = self.stacks.choice.min(self.stacks.choices_base.wrapping_byte_add(level).cast());
+        self.stacks.choice =
+            self.stacks.choice.min(self.stacks.choices_base.wrapping_byte_add(level).cast());
         Ok(())
     }
 
@@ -111,11 +120,14 @@ impl Machine {
 
     /// The woken goals as one goal, which leaves none pending.
     pub fn take_woken(&mut self) -> Cell {
-        let wake = self.atoms.intern("$wake");
         let mut goals = None;
         while let Some((attributes, value)) = self.heap.woken.pop() {
             // With no attributes, the value is a goal that an instruction has put off.
-            let goal = if attributes == Cell::NIL { value } else { self.heap.compound(wake, &[attributes, value]) };
+            let goal = if attributes == Cell::NIL {
+                value
+            } else {
+                self.heap.compound(Atom::WAKE, &[attributes, value])
+            };
             goals = Some(goals.map_or(goal, |rest| self.heap.compound(Atom::COMMA, &[goal, rest])));
         }
         self.heap.compound(Atom::COLON, &[Atom::SYSTEM.into(), goals.unwrap_or(Cell::TRUE)])
@@ -123,7 +135,9 @@ impl Machine {
 
     /// Calls the woken goals from the middle of a clause, which goes on at `woken`.
     pub(super) fn suspend(&mut self, woken: *const Op, commit: Option<usize>) -> Result<*const Op> {
-        let Instr::Woken { regs, .. } = &op_at(woken).instr else { unreachable!("a wake-up has its continuation") };
+        let Instr::Woken { regs, .. } = &op_at(woken).instr else {
+            unreachable!("a wake-up has its continuation")
+        };
         let frame = self.stacks.allocate(regs.len() + 1);
         regs.iter().enumerate().for_each(|(slot, &reg)| frame.set(slot, self.regs.get(reg.into())));
         frame.set(regs.len(), commit.map_or(Cell::NIL, Cell::level));

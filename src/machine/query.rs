@@ -43,7 +43,10 @@ impl Machine {
             return Err(Error::resource("nested_runs"));
         }
         let outer = Outer {
-            regs: self.regs.arguments(if self.runs.is_empty() { 0 } else { self.codes.regs }).to_vec(),
+            regs: self
+                .regs
+                .arguments(if self.runs.is_empty() { 0 } else { self.codes.regs })
+                .to_vec(),
             pc: self.pc,
             jump: self.jump.take(),
             context: self.context,
@@ -51,7 +54,13 @@ impl Machine {
             woken: std::mem::take(&mut self.heap.woken),
         };
         self.stacks.push(&mut self.heap, self.codes.stub(Stub::Exhausted), &[]);
-        self.runs.push(Run { level: self.stacks.level(), floor: self.heap.top(), goal: Some(goal), failed: false, outer });
+        self.runs.push(Run {
+            level: self.stacks.level(),
+            floor: self.heap.top(),
+            goal: Some(goal),
+            failed: false,
+            outer,
+        });
         Ok(Query { depth: self.runs.len() })
     }
 
@@ -109,7 +118,8 @@ impl Machine {
 
     fn leave_run(&mut self) {
         let outer = self.runs.pop().expect("an open run").outer;
-        (self.stacks.frame, self.stacks.continuation) = (self.stacks.top().frame, self.stacks.top().continuation);
+        (self.stacks.frame, self.stacks.continuation) =
+            (self.stacks.top().frame, self.stacks.top().continuation);
         self.stacks.pop();
         self.open_choices.drop_above(self.stacks.level());
         self.regs.load(&outer.regs);

@@ -27,7 +27,14 @@ pub(super) struct Scan {
 impl Machine {
     /// Makes the current built-in go through the clauses that unify with `head :- body`. It
     /// unifies `reference`, if there is one, with each clause's reference.
-    pub fn tail_scan(&mut self, pred: PredId, visit: Visit, head: Cell, body: Cell, reference: Option<Cell>) -> Result<bool> {
+    pub fn tail_scan(
+        &mut self,
+        pred: PredId,
+        visit: Visit,
+        head: Cell,
+        body: Cell,
+        reference: Option<Cell>,
+    ) -> Result<bool> {
         let arity = self.db[pred].functor.arity();
         self.regs.load(self.heap.args(head));
         self.regs.set(arity, body);
@@ -69,7 +76,8 @@ impl Machine {
         if let Some(next) = cursor.next(&keys) {
             let saved = self.regs.arguments(if visit == Visit::Call { arity } else { arity + 2 });
             self.stacks.push(&mut self.heap, self.codes.stub(Stub::Clauses), saved);
-            self.open_choices.push(self.stacks.level(), OpenChoice::Scan(Scan { cursor, next, visit, arity }));
+            self.open_choices
+                .push(self.stacks.level(), OpenChoice::Scan(Scan { cursor, next, visit, arity }));
         }
         self.visit(&first, visit, arity, barrier)
     }
@@ -78,7 +86,9 @@ impl Machine {
         self.stacks.restore(&mut self.heap);
         self.regs.load(self.stacks.saved());
         self.open_choices.drop_above(self.stacks.level());
-        let Some((_, OpenChoice::Scan(scan))) = self.open_choices.0.last_mut() else { unreachable!("a scan's choice point") };
+        let Some((_, OpenChoice::Scan(scan))) = self.open_choices.0.last_mut() else {
+            unreachable!("a scan's choice point")
+        };
         let (visit, arity, barrier) = (scan.visit, scan.arity, self.stacks.level_below());
         let keys = CallKeys::new(&self.heap, self.regs.arguments(arity));
         let clause = match scan.cursor.next(&keys) {
@@ -94,7 +104,13 @@ impl Machine {
     }
 
     #[inline]
-    fn visit(&mut self, clause: &Rc<Clause>, visit: Visit, arity: usize, barrier: usize) -> Result<*const Op> {
+    fn visit(
+        &mut self,
+        clause: &Rc<Clause>,
+        visit: Visit,
+        arity: usize,
+        barrier: usize,
+    ) -> Result<*const Op> {
         if visit == Visit::Call && clause.kind != ClauseKind::Fact {
             self.cut_barrier = Cell::level(barrier);
             return self.code_of_clause(clause);
@@ -102,7 +118,9 @@ impl Machine {
         // Atoms and integers are matched in place; the clause is copied only for the rest.
         let mut base = None;
         let mut matches = |machine: &mut Machine, reg: usize, own: Cell| match own.tag() {
-            Tag::Int | Tag::Atom => machine.match_constant(machine.heap.deref(machine.regs.get(reg)), own),
+            Tag::Int | Tag::Atom => {
+                machine.match_constant(machine.heap.deref(machine.regs.get(reg)), own)
+            }
             _ => {
                 let base = *base.get_or_insert_with(|| machine.heap.paste(clause.term.cells()));
                 machine.heap.unify(machine.regs.get(reg), own.shifted(base))

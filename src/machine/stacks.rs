@@ -121,13 +121,24 @@ fn follow<T>(pointer: *mut T, base: *mut Cell, moved: isize) -> *mut T {
 
 impl Default for Stacks {
     fn default() -> Stacks {
-        let [mut frames_base, mut frames_end, mut choices_base, mut choices_end] = [ptr::null_mut(); 4];
+        let [mut frames_base, mut frames_end, mut choices_base, mut choices_end] =
+            [ptr::null_mut(); 4];
         resize(&mut frames_base, &mut frames_end, FIRST_SIZE);
         resize(&mut choices_base, &mut choices_end, FIRST_SIZE);
-        let (frame, continuation, choice) = (frames_base, ptr::null(), choices_base.cast::<Choice>());
+        let (frame, continuation, choice) =
+            (frames_base, ptr::null(), choices_base.cast::<Choice>());
         // SAFETY: the stack has room, and zero is valid for the other fields of the oldest choice.
         unsafe { ((*choice).frame, (*choice).frames_top) = (frame, frame) };
-        Stacks { frame, continuation, choice, cleanup: choice, frames_base, frames_end, choices_base, choices_end }
+        Stacks {
+            frame,
+            continuation,
+            choice,
+            cleanup: choice,
+            frames_base,
+            frames_end,
+            choices_base,
+            choices_end,
+        }
     }
 }
 
@@ -265,8 +276,15 @@ impl Stacks {
             let cells = self.choice.add(1).cast::<Cell>();
             saved.enumerate().for_each(|(index, cell)| *cells.add(index) = cell);
             self.choice = cells.add(count).cast();
-            *self.choice =
-                Choice { alternative, saved: count, frame, continuation, frames_top, heap_top_bytes, trail_len };
+            *self.choice = Choice {
+                alternative,
+                saved: count,
+                frame,
+                continuation,
+                frames_top,
+                heap_top_bytes,
+                trail_len,
+            };
         }
     }
 
@@ -298,7 +316,8 @@ impl Stacks {
     #[inline(always)]
     pub fn pop(&mut self) {
         debug_assert!(self.level() > 0);
-        self.choice = self.choice.cast::<Cell>().wrapping_sub(self.top().saved + CHOICE_WORDS).cast();
+        self.choice =
+            self.choice.cast::<Cell>().wrapping_sub(self.top().saved + CHOICE_WORDS).cast();
     }
 
     /// The height of the choice stack, which identifies its newest choice point.
@@ -344,7 +363,13 @@ impl Stacks {
             let (level, choice) = (next?, self.at_level(next?));
             // SAFETY: each step down lands on the choice point before.
             let (choice, saved) = unsafe {
-                (&*choice, std::slice::from_raw_parts(choice.cast::<Cell>().sub((*choice).saved), (*choice).saved))
+                (
+                    &*choice,
+                    std::slice::from_raw_parts(
+                        choice.cast::<Cell>().sub((*choice).saved),
+                        (*choice).saved,
+                    ),
+                )
             };
             next = level.checked_sub(8 * (saved.len() + CHOICE_WORDS));
             Some((level, choice, saved))
@@ -352,7 +377,11 @@ impl Stacks {
     }
 
     /// Visits the choice points at `lowest` and above, newest first, with their registers.
-    pub fn for_each_choice(&mut self, lowest: usize, mut visit: impl FnMut(&mut Choice, *mut Cell)) {
+    pub fn for_each_choice(
+        &mut self,
+        lowest: usize,
+        mut visit: impl FnMut(&mut Choice, *mut Cell),
+    ) {
         let mut next = Some(self.level());
         while let Some(level) = next.filter(|&level| level >= lowest) {
             let choice = self.at_level(level);
@@ -367,7 +396,12 @@ impl Stacks {
     /// Every word of the frames in use, live or not.
     pub fn frame_words(&self) -> &[Cell] {
         // SAFETY: the stack is initialised throughout.
-        unsafe { std::slice::from_raw_parts(self.frames_base, self.frames_top().offset_from_unsigned(self.frames_base)) }
+        unsafe {
+            std::slice::from_raw_parts(
+                self.frames_base,
+                self.frames_top().offset_from_unsigned(self.frames_base),
+            )
+        }
     }
 
     pub fn choice_words(&self) -> &[Cell] {

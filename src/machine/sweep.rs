@@ -18,7 +18,9 @@ struct UsedAtoms(FixedBitSet);
 
 impl UsedAtoms {
     fn note(&mut self, cells: &[Cell]) {
-        let atoms = cells.iter().filter_map(|cell| cell.as_atom().or_else(|| Some(cell.as_functor()?.name())));
+        let atoms = cells
+            .iter()
+            .filter_map(|cell| cell.as_atom().or_else(|| Some(cell.as_functor()?.name())));
         for slot in atoms.filter_map(|atom| atom.transient_slot()) {
             if slot < self.0.len() {
                 self.0.insert(slot);
@@ -27,7 +29,10 @@ impl UsedAtoms {
     }
 
     fn note_operands<'o>(&mut self, operands: impl IntoIterator<Item = &'o Operand>) {
-        operands.into_iter().filter_map(|operand| operand.get().err()).for_each(|cell| self.note(&[cell]));
+        operands
+            .into_iter()
+            .filter_map(|operand| operand.get().err())
+            .for_each(|cell| self.note(&[cell]));
     }
 
     /// Code may outlive the clauses that it was compiled from.
@@ -44,9 +49,13 @@ impl UsedAtoms {
                     }
                 }
                 Instr::Build { template, .. } => self.note(&template.cells),
-                Instr::Move { src, .. } | Instr::Evaluate { src, .. } | Instr::Unary { src, .. } => self.note_operands([src]),
+                Instr::Move { src, .. }
+                | Instr::Evaluate { src, .. }
+                | Instr::Unary { src, .. } => self.note_operands([src]),
                 Instr::Arg { index, .. } => self.note_operands([index]),
-                Instr::Identical { a, b, .. } | Instr::Compare { a, b, .. } | Instr::Binary { a, b, .. } => {
+                Instr::Identical { a, b, .. }
+                | Instr::Compare { a, b, .. }
+                | Instr::Binary { a, b, .. } => {
                     self.note_operands([a, b]);
                 }
                 Instr::Builtin { args, .. } => self.note_operands(args),
@@ -62,12 +71,15 @@ impl UsedAtoms {
 impl Machine {
     pub(super) fn sweep_code(&mut self) {
         let words = self.stacks.frame_words().iter().chain(self.stacks.choice_words());
-        let outer = self.runs.iter().flat_map(|run| [run.outer.pc].into_iter().chain(run.outer.jump));
+        let outer =
+            self.runs.iter().flat_map(|run| [run.outer.pc].into_iter().chain(run.outer.jump));
         let steps = outer.chain([self.pc, self.stacks.continuation]).map(|op| op.addr());
         let running: FxHashSet<usize> = (words.map(|word| word.0 as usize).chain(steps))
             .filter_map(|address| Some(self.codes.containing(address)?.ops.as_ptr().addr()))
             .collect();
-        self.codes.by_address.retain(|address, code| Rc::strong_count(code) > 1 || running.contains(address));
+        self.codes
+            .by_address
+            .retain(|address, code| Rc::strong_count(code) > 1 || running.contains(address));
         self.codes.ops = self.codes.by_address.values().map(|code| code.ops.len()).sum();
         let scanned = self.stacks.used_bytes() / 64;
         self.codes.sweep_at = 2 * self.codes.ops + Codes::LEAST_SWEPT.max(scanned);

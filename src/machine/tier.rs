@@ -30,7 +30,15 @@ pub struct Tier {
 impl Default for Tier {
     fn default() -> Tier {
         let (missed, absent) = (std::ptr::null(), std::ptr::null());
-        Tier { missed, error: None, enter: None, absent, active: 0, threshold: u32::MAX, compiler: None }
+        Tier {
+            missed,
+            error: None,
+            enter: None,
+            absent,
+            active: 0,
+            threshold: u32::MAX,
+            compiler: None,
+        }
     }
 }
 

@@ -31,7 +31,7 @@ known_atoms! {
     IDENTICAL = "==", NOT_IDENTICAL = "\\==", LESS = "<", GREATER = ">", LESS_EQUAL = "=<",
     GREATER_EQUAL = ">=", NUMBER_EQUAL = "=:=", NUMBER_UNEQUAL = "=\\=", TERM_LESS = "@<",
     TERM_GREATER = "@>", TERM_LESS_EQUAL = "@=<", TERM_GREATER_EQUAL = "@>=", UNIV = "=..",
-    QUESTION = "?", EMPTY = "", NUMBERED_VAR = "$VAR", CUT_TO = "$cut", LEVEL = "$level",
+    QUESTION = "?", EMPTY = "", NUMBERED_VAR = "$VAR", WAKE = "$wake", ATTR_UNIFY_HOOK = "attr_unify_hook",
     TRUE = "true", FAIL = "fail", FALSE = "false", OTHERWISE = "otherwise", CALL = "call",
     NOT = "not", ONCE = "once", IGNORE = "ignore", FORALL = "forall", FINDALL = "findall",
     CATCH = "catch", IS = "is", VAR = "var", NONVAR = "nonvar", ATOM = "atom", NUMBER = "number",

@@ -62,6 +62,22 @@ impl Heap {
         term: Cell,
         vars: &mut IndexSet<Cell, FxBuildHasher>,
     ) -> Result<Term> {
+        let known = vars.len();
+        let term = self.export_rational(atoms, term, vars);
+        if vars[known..].iter().any(|var| var.is_compound()) {
+            vars.truncate(known);
+            return Err(Error::representation("acyclic_term"));
+        }
+        Ok(term)
+    }
+
+    /// As [`Heap::export_with`], but a compound met inside itself is a variable, and joins `vars`.
+    pub fn export_rational(
+        &self,
+        atoms: &Atoms,
+        term: Cell,
+        vars: &mut IndexSet<Cell, FxBuildHasher>,
+    ) -> Term {
         let mut names: FxHashMap<Atom, Arc<str>> = FxHashMap::default();
         let mut name = |atom| names.entry(atom).or_insert_with(|| atoms.text(atom).into()).clone();
         // A compound maps to `None` while its arguments are being built.
@@ -76,7 +92,7 @@ impl Heap {
                 View::String(text) => Term::String(text.into()),
                 View::Compound(atom, args) => match built.get(&next) {
                     Some(Some(shared)) => shared.clone(),
-                    Some(None) => return Err(Error::representation("acyclic_term")),
+                    Some(None) => Term::Var(vars.insert_full(next).0),
                     None => {
                         built.insert(next, None);
                         open.push((next, atom, Vec::with_capacity(args.len())));
@@ -86,7 +102,7 @@ impl Heap {
                 },
             };
             loop {
-                let Some((cell, atom, args)) = open.last_mut() else { return Ok(done) };
+                let Some((cell, atom, args)) = open.last_mut() else { return done };
                 args.push(done);
                 if let Some(&sibling) = self.args(*cell).get(args.len()) {
                     next = self.deref(sibling);

@@ -18,10 +18,16 @@ impl Machine {
     fn compile_predicate(&mut self, pred: PredId) -> Result<*const Op> {
         let (module, functor, top) = (self.db[pred].module, self.db[pred].functor, self.heap.top());
         let stored: Vec<_> = self.db[pred].clauses().collect();
-        let mut clauses: Vec<SourceClause> = stored.iter().map(|clause| self.source_clause(clause)).collect();
+        let mut clauses: Vec<SourceClause> =
+            stored.iter().map(|clause| self.source_clause(clause)).collect();
         if self.db[pred].has_single_sided_rules {
-            let (head, name) = (self.heap.fresh_compound(functor), self.atoms.intern("$no_matching_rule"));
-            clauses.push(SourceClause { head, body: self.heap.compound(name, &[head]), single_sided: None });
+            let (head, name) =
+                (self.heap.fresh_compound(functor), self.atoms.intern("$no_matching_rule"));
+            clauses.push(SourceClause {
+                head,
+                body: self.heap.compound(name, &[head]),
+                single_sided: None,
+            });
         }
         let procedure = compile::compile_predicate(self, module, functor.arity(), &clauses)?;
         self.heap.truncate(top);
@@ -37,8 +43,9 @@ impl Machine {
         if let Some(code) = &*clause.code.borrow() {
             return Ok(code.ops.as_ptr());
         }
-        let (top, source) = (self.heap.top(), self.source_clause(clause));
-        let procedure = compile::compile_clause(self, self.db[clause.pred].module, source)?;
+        let (module, top) = (self.db[clause.pred].module, self.heap.top());
+        let source = self.source_clause(clause);
+        let procedure = compile::compile_clause(self, module, source)?;
         self.heap.truncate(top);
         let code = self.install(procedure, None, vec![self.blamed_source(clause)]);
         Ok(clause.code.borrow_mut().insert(code).ops.as_ptr())
@@ -54,7 +61,9 @@ impl Machine {
         if clause.kind != ClauseKind::SingleSided {
             return SourceClause { head, body, single_sided: None };
         }
-        let after_guard = |body: Cell| self.heap.as_struct::<2>(body, Atom::COMMA).expect("a guard, a cut and a body");
+        let after_guard = |body: Cell| {
+            self.heap.as_struct::<2>(body, Atom::COMMA).expect("a guard, a cut and a body")
+        };
         let [guard, rest] = after_guard(body);
         SourceClause { head, body: after_guard(rest)[1], single_sided: Some(guard) }
     }

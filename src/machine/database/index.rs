@@ -82,9 +82,15 @@ struct Places {
 impl Places {
     /// Combines the keys at these places; `None` if one of them is a variable.
     #[inline(always)]
-    fn key<'c>(self, args: &[Cell], key: impl Fn(Cell) -> Key, inner: impl Fn(Cell) -> &'c [Cell]) -> Option<Key> {
+    fn key<'c>(
+        self,
+        args: &[Cell],
+        key: impl Fn(Cell) -> Key,
+        inner: impl Fn(Cell) -> &'c [Cell],
+    ) -> Option<Key> {
         let mut hasher = FxHasher::default();
-        let mut add = |term: Cell| Some(key(term)).filter(|&key| key != 0).map(|key| key.hash(&mut hasher));
+        let mut add =
+            |term: Cell| Some(key(term)).filter(|&key| key != 0).map(|key| key.hash(&mut hasher));
         members(self.args).try_for_each(|index| add(args[index]))?;
         if let Some((outer, which)) = self.deep {
             let inner = inner(args[outer]);
@@ -95,12 +101,20 @@ impl Places {
 
     fn of_clause(self, clause: &Clause) -> Option<Key> {
         let record = &clause.term;
-        self.key(clause.head_args(), |term| key_of(record.cells(), record.deref(term)), |term| record.args(record.deref(term)))
+        self.key(
+            clause.head_args(),
+            |term| key_of(record.cells(), record.deref(term)),
+            |term| record.args(record.deref(term)),
+        )
     }
 
     #[inline(always)]
     fn of_call(self, heap: &Heap, args: &[Cell]) -> Option<Key> {
-        self.key(args, |term| key_of(heap.slice(0, heap.top()), heap.deref(term)), |term| heap.args(term))
+        self.key(
+            args,
+            |term| key_of(heap.slice(0, heap.top()), heap.deref(term)),
+            |term| heap.args(term),
+        )
     }
 }
 
@@ -132,7 +146,10 @@ impl Index {
     /// The lists that a call must go through, if it is bound at all the places.
     #[inline(always)]
     fn candidates(&self, heap: &Heap, args: &[Cell]) -> Option<(&ClauseList, &ClauseList)> {
-        Some((self.keyed.get(&self.places.of_call(heap, args)?).unwrap_or(&ClauseList::Empty), &self.unkeyed))
+        Some((
+            self.keyed.get(&self.places.of_call(heap, args)?).unwrap_or(&ClauseList::Empty),
+            &self.unkeyed,
+        ))
     }
 }
 
@@ -152,7 +169,8 @@ impl Clauses {
     }
 
     pub fn snapshot(&self) -> std::vec::IntoIter<Rc<Clause>> {
-        let (mut cursor, any) = (Cursor::new(u64::MAX - 1, &self.all, &ClauseList::Empty), CallKeys::default());
+        let (mut cursor, any) =
+            (Cursor::new(u64::MAX - 1, &self.all, &ClauseList::Empty), CallKeys::default());
         std::iter::from_fn(|| cursor.next(&any)).collect::<Vec<_>>().into_iter()
     }
 
@@ -161,7 +179,11 @@ impl Clauses {
     }
 
     pub fn next_order(&mut self, placement: Placement) -> i64 {
-        let (order, step) = if placement == Placement::First { (&mut self.orders.0, -1) } else { (&mut self.orders.1, 1) };
+        let (order, step) = if placement == Placement::First {
+            (&mut self.orders.0, -1)
+        } else {
+            (&mut self.orders.1, 1)
+        };
         *order += step;
         *order
     }
@@ -178,11 +200,19 @@ impl Clauses {
 
     /// A cursor over the fewest clauses that the indexes can narrow a call down to.
     #[inline]
-    pub fn cursor(&mut self, generation: u64, keys: &CallKeys, heap: &Heap, args: &[Cell]) -> Cursor {
+    pub fn cursor(
+        &mut self,
+        generation: u64,
+        keys: &CallKeys,
+        heap: &Heap,
+        args: &[Cell],
+    ) -> Cursor {
         loop {
             let mut best = (self.all.count(), &self.all, &ClauseList::Empty);
             if best.0 > FEW && keys.bound != 0 {
-                for index in self.indexes.iter().filter(|index| index.places.args & !keys.bound == 0) {
+                for index in
+                    self.indexes.iter().filter(|index| index.places.args & !keys.bound == 0)
+                {
                     let Some((keyed, unkeyed)) = index.candidates(heap, args) else { continue };
                     let count = keyed.count() + unkeyed.count();
                     if count < best.0 {
@@ -192,7 +222,9 @@ impl Clauses {
                         break;
                     }
                 }
-                if let Some(places) = (best.0 > FEW).then(|| self.missing_index(keys, heap, args)).flatten() {
+                if let Some(places) =
+                    (best.0 > FEW).then(|| self.missing_index(keys, heap, args)).flatten()
+                {
                     self.build(places);
                     continue;
                 }

@@ -32,9 +32,11 @@ impl Machine {
 
     /// Looks for a meaning for an undefined predicate, and says whether there is one now.
     pub(in crate::machine) fn define(&mut self, pred: PredId) -> Result<bool> {
-        let is_undefined = |machine: &Machine| matches!(machine.db[pred].definition, Definition::Undefined);
+        let is_undefined =
+            |machine: &Machine| matches!(machine.db[pred].definition, Definition::Undefined);
         // What the hooks run must leave the arguments of the call as they are.
-        self.codes.regs = self.codes.regs.max(self.db[pred].functor.arity().min(Predicate::MAX_ARITY));
+        self.codes.regs =
+            self.codes.regs.max(self.db[pred].functor.arity().min(Predicate::MAX_ARITY));
         if let Some(generate) = self.module(self.db[pred].module).generator {
             generate(self, pred)?;
         }
@@ -44,18 +46,24 @@ impl Machine {
             && is_undefined(self)
             && self.follow_links(target) != pred
         {
-            self.db[pred].definition = Definition::Link { target, imported: false, unwrapped: false };
+            self.db[pred].definition =
+                Definition::Link { target, imported: false, unwrapped: false };
         }
         Ok(!is_undefined(self))
     }
 
     /// The predicate that a module, or one that it inherits from, has of its own or by import.
     fn visible(&self, module: Atom, functor: Functor) -> Option<PredId> {
-        let parent = |module: &Atom| self.db.modules.get(module).filter(|it| !it.is_library)?.parent;
-        let mut modules = std::iter::successors(Some(module), parent).take(self.db.modules.len() + 1);
+        let parent =
+            |module: &Atom| self.db.modules.get(module).filter(|it| !it.is_library)?.parent;
+        let mut modules =
+            std::iter::successors(Some(module), parent).take(self.db.modules.len() + 1);
         modules.find_map(|module| {
             self.db.find(module, functor).filter(|&pred| {
-                !matches!(self.db[pred].definition, Definition::Undefined | Definition::Link { imported: false, .. })
+                !matches!(
+                    self.db[pred].definition,
+                    Definition::Undefined | Definition::Link { imported: false, .. }
+                )
             })
         })
     }
@@ -63,21 +71,30 @@ impl Machine {
     /// Links an undefined predicate to a parent module's or to a built-in, if there is one.
     fn inherit(&mut self, pred: PredId) -> bool {
         let (module, functor) = (self.db[pred].module, self.db[pred].functor);
-        let inherited = self.visible(module, functor).filter(|&target| self.follow_links(target) != pred);
-        let Some(target) = inherited.or_else(|| self.system_predicate(functor)) else { return false };
+        let inherited =
+            self.visible(module, functor).filter(|&target| self.follow_links(target) != pred);
+        let Some(target) = inherited.or_else(|| self.system_predicate(functor)) else {
+            return false;
+        };
         if target != pred {
-            self.db[pred].definition = Definition::Link { target, imported: false, unwrapped: false };
+            self.db[pred].definition =
+                Definition::Link { target, imported: false, unwrapped: false };
         }
         true
     }
 
     /// The built-in of this name, or what else has been defined in `system`.
     pub fn system_predicate(&mut self, functor: Functor) -> Option<PredId> {
-        if let Some(pred) = self.db.find(Atom::SYSTEM, functor).filter(|&pred| self.db[pred].is_defined()) {
+        if let Some(pred) =
+            self.db.find(Atom::SYSTEM, functor).filter(|&pred| self.db[pred].is_defined())
+        {
             return Some(pred);
         }
         let name = self.atoms.text(functor.name());
-        let builtin = self.hooks.all_builtins().find(|it| it.arity() == functor.arity() && it.name == name)?;
+        let builtin = self
+            .hooks
+            .all_builtins()
+            .find(|it| it.arity() == functor.arity() && it.name == name)?;
         let pred = self.predicate(Atom::SYSTEM, functor);
         self.db[pred].definition = Definition::Builtin(builtin);
         Some(pred)
@@ -105,7 +122,8 @@ impl Machine {
     /// Gives a predicate another definition, and undoes what relied on the one before.
     pub(super) fn redefine(&mut self, pred: PredId, definition: Definition) -> Result<()> {
         let functor = self.db[pred].functor;
-        let namesakes: Vec<PredId> = self.db.modules.keys().filter_map(|&module| self.db.find(module, functor)).collect();
+        let namesakes: Vec<PredId> =
+            self.db.modules.keys().filter_map(|&module| self.db.find(module, functor)).collect();
         let (is_library, mut is_inlined) = (self.db.is_library(self.db[pred].module), false);
         if !matches!(self.db[pred].definition, Definition::Undefined) {
             self.close_gates();
@@ -113,12 +131,15 @@ impl Machine {
         self.db[pred].definition = definition;
         for other in namesakes {
             let may_inherit = !is_library && !self.db.is_library(self.db[other].module);
-            if may_inherit && matches!(self.db[other].definition, Definition::Link { imported: false, .. }) {
+            if may_inherit
+                && matches!(self.db[other].definition, Definition::Link { imported: false, .. })
+            {
                 self.db[other].definition = Definition::Undefined;
                 self.close_gates();
                 self.changed(other)?;
             }
-            is_inlined |= (may_inherit || other == pred) && std::mem::take(&mut self.db[other].is_inlined);
+            is_inlined |=
+                (may_inherit || other == pred) && std::mem::take(&mut self.db[other].is_inlined);
         }
         if is_inlined {
             self.forget_all_code();
@@ -141,7 +162,8 @@ impl Machine {
 
     /// Records a `meta_predicate` declaration, such as `maplist(2, ?, ?)`.
     pub fn set_meta_declaration(&mut self, pred: PredId, declaration: Term) -> Result<()> {
-        let is_meta = |arg: &Term| arg.as_int().is_some() || matches!(arg.as_atom(), Some(":" | "^" | "//"));
+        let is_meta =
+            |arg: &Term| arg.as_int().is_some() || matches!(arg.as_atom(), Some(":" | "^" | "//"));
         let which = declaration.args().iter().take(64).enumerate().filter(|(_, arg)| is_meta(arg));
         self.db[pred].meta_arguments = which.fold(0, |bits, (index, _)| bits | 1 << index);
         self.db[pred].meta_declaration = Some(declaration);
@@ -168,7 +190,9 @@ impl Machine {
         if self.db[pred].watchers.is_empty() {
             return Ok(());
         }
-        std::mem::take(&mut self.db[pred].watchers).into_iter().try_for_each(|watcher| watcher(self, pred))
+        std::mem::take(&mut self.db[pred].watchers)
+            .into_iter()
+            .try_for_each(|watcher| watcher(self, pred))
     }
 }
 
@@ -182,7 +206,9 @@ impl Linker for Machine {
             return Err(Error::representation("max_arity"));
         }
         let pred = self.predicate(module, functor);
-        if matches!(self.db[pred].definition, Definition::Undefined) && self.module(module).generator.is_none() {
+        if matches!(self.db[pred].definition, Definition::Undefined)
+            && self.module(module).generator.is_none()
+        {
             self.inherit(pred);
         }
         let target = self.follow_links(pred);

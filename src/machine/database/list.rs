@@ -109,7 +109,10 @@ impl ClauseList {
             ClauseList::One(only) => (only.order == order).then(|| only.clone()),
             ClauseList::Many(shared) => {
                 let clauses = &shared.borrow().clauses;
-                Some(clauses[clauses.binary_search_by_key(&order, |clause| clause.order).ok()?].clone())
+                Some(
+                    clauses[clauses.binary_search_by_key(&order, |clause| clause.order).ok()?]
+                        .clone(),
+                )
             }
         }
     }
@@ -125,7 +128,8 @@ struct Lane {
 impl Lane {
     #[inline]
     fn new(list: &ClauseList) -> Lane {
-        let position = if let ClauseList::Many(shared) = list { shared.borrow().first_live } else { 0 };
+        let position =
+            if let ClauseList::Many(shared) = list { shared.borrow().first_live } else { 0 };
         Lane { list: list.clone(), position }
     }
 
@@ -171,7 +175,9 @@ impl Cursor {
     #[inline]
     pub fn next(&mut self, keys: &CallKeys) -> Option<Rc<Clause>> {
         let accept = |clause: &Clause| clause.is_visible(self.generation) && keys.may_match(clause);
-        let Some((unkeyed, [a, b])) = self.merging.as_deref_mut() else { return self.keyed.next(accept) };
+        let Some((unkeyed, [a, b])) = self.merging.as_deref_mut() else {
+            return self.keyed.next(accept);
+        };
         *a = a.take().or_else(|| self.keyed.next(accept));
         *b = b.take().or_else(|| unkeyed.next(accept));
         match (&a, &b) {

@@ -27,7 +27,11 @@ pub enum Definition {
     Undefined,
     /// Stands for a predicate of another module: one that is `imported`, or else inherited,
     /// built in or autoloaded. With `unwrapped`, calls go past the target's wrapper.
-    Link { target: PredId, imported: bool, unwrapped: bool },
+    Link {
+        target: PredId,
+        imported: bool,
+        unwrapped: bool,
+    },
     Builtin(&'static Builtin),
     Foreign(Foreign),
     /// Defined by its clauses, of which there may be none.
@@ -105,7 +109,8 @@ impl Predicate {
 
     #[inline]
     pub(super) fn is_scanned(&self) -> bool {
-        self.dynamic || (self.clause_count() > Predicate::MOST_COMPILED && !self.has_single_sided_rules)
+        self.dynamic
+            || (self.clause_count() > Predicate::MOST_COMPILED && !self.has_single_sided_rules)
     }
 }
 
@@ -180,7 +185,13 @@ impl Database {
     }
 
     #[inline]
-    pub(super) fn cursor(&mut self, pred: PredId, keys: &CallKeys, heap: &Heap, args: &[Cell]) -> Cursor {
+    pub(super) fn cursor(
+        &mut self,
+        pred: PredId,
+        keys: &CallKeys,
+        heap: &Heap,
+        args: &[Cell],
+    ) -> Cursor {
         let generation = self.generation;
         self[pred].clauses.cursor(generation, keys, heap, args)
     }
@@ -246,8 +257,13 @@ impl Machine {
 
     /// `Name/Arity`, with its module unless that is `user` or `system`.
     pub fn indicator(&mut self, pred: PredId) -> Cell {
-        let (module, indicator) = (self.db[pred].module, self.heap.indicator(self.db[pred].functor));
-        if module == Atom::USER || module == Atom::SYSTEM { indicator } else { self.qualify(module, indicator) }
+        let (module, indicator) =
+            (self.db[pred].module, self.heap.indicator(self.db[pred].functor));
+        if module == Atom::USER || module == Atom::SYSTEM {
+            indicator
+        } else {
+            self.qualify(module, indicator)
+        }
     }
 
     fn close_gates(&mut self) {

@@ -19,7 +19,10 @@ const ISO_CORE: &[(usize, &str)] = &[
          write_term char_conversion current_char_conversion atom_length atom_chars atom_codes \
          char_code number_chars number_codes set_prolog_flag current_prolog_flag",
     ),
-    (3, "call catch compare functor arg findall bagof setof open read_term write_term op current_op atom_concat"),
+    (
+        3,
+        "call catch compare functor arg findall bagof setof open read_term write_term op current_op atom_concat",
+    ),
     (4, "call open"),
     (5, "call sub_atom"),
     (6, "call"),

@@ -18,7 +18,13 @@ pub enum Placement {
 impl Machine {
     /// Adds a clause. With a source it is loaded, and a new predicate is static; with none it
     /// is asserted, which only a dynamic or new predicate allows.
-    pub fn add_clause(&mut self, module: Atom, term: Cell, placement: Placement, source: Option<Source>) -> Result<Rc<Clause>> {
+    pub fn add_clause(
+        &mut self,
+        module: Atom,
+        term: Cell,
+        placement: Placement,
+        source: Option<Source>,
+    ) -> Result<Rc<Clause>> {
         let (pred, kind, term) = self.prepare_clause(module, term)?;
         if !matches!(self.db[pred].definition, Definition::Clauses) {
             self.declare(pred)?;
@@ -57,14 +63,15 @@ impl Machine {
         if !self.heap.is_acyclic(term) {
             return Err(Error::representation("acyclic_term"));
         }
-        let mut convert = |goals: Cell| {
+        let mut convert = |goals: Cell| -> Result<Cell> {
             let goals = self.convert_body(goals)?;
             Ok(if self.db[pred].module == module { goals } else { self.qualify(module, goals) })
         };
         let (mut kind, mut body) = (ClauseKind::Rule, convert(body)?);
         if let Some(guard) = guard.map(convert).transpose()? {
             let rest = self.heap.compound(Atom::COMMA, &[Atom::CUT.into(), body]);
-            (kind, body) = (ClauseKind::SingleSided, self.heap.compound(Atom::COMMA, &[guard, rest]));
+            (kind, body) =
+                (ClauseKind::SingleSided, self.heap.compound(Atom::COMMA, &[guard, rest]));
         }
         Ok((pred, kind, self.heap.compound(Atom::NECK, &[head, body])))
     }
@@ -99,21 +106,37 @@ impl Machine {
             return Err(Error::representation("max_arity"));
         }
         let pred = self.predicate(module, functor);
-        let Definition::Link { imported: true, .. } = self.db[pred].definition else { return Ok(pred) };
+        let Definition::Link { imported: true, .. } = self.db[pred].definition else {
+            return Ok(pred);
+        };
         let target = self.follow_links(pred);
-        Ok(if self.db[target].dynamic || self.db[target].properties.multifile { target } else { pred })
+        Ok(if self.db[target].dynamic || self.db[target].properties.multifile {
+            target
+        } else {
+            pred
+        })
+    }
+
+    pub fn is_iso_core(&self, functor: Functor) -> bool {
+        is_iso_core(self.atoms.text(functor.name()), functor.arity())
     }
 
     /// Whether a program may not define this predicate.
     pub fn is_protected(&self, pred: PredId) -> bool {
         let predicate = &self.db[pred];
-        let is_core = || is_iso_core(self.atoms.text(predicate.functor.name()), predicate.functor.arity());
-        let is_exempt = predicate.is_redefinable || (self.db.is_library(predicate.module) && predicate.module != Atom::SYSTEM);
-        matches!(predicate.definition, Definition::Builtin(_)) || (!is_exempt && is_core())
+        let is_exempt = predicate.is_redefinable
+            || (self.db.is_library(predicate.module) && predicate.module != Atom::SYSTEM);
+        matches!(predicate.definition, Definition::Builtin(_))
+            || (!is_exempt && self.is_iso_core(predicate.functor))
     }
 
     /// The error for changing a predicate that is not dynamic.
-    pub fn static_procedure_error(&mut self, action: &'static str, kind: &'static str, pred: PredId) -> Error {
+    pub fn static_procedure_error(
+        &mut self,
+        action: &'static str,
+        kind: &'static str,
+        pred: PredId,
+    ) -> Error {
         let indicator = match self.db.is_library(self.db[pred].module) {
             true => self.heap.indicator(self.db[pred].functor),
             false => self.indicator(pred),
@@ -126,7 +149,8 @@ impl Machine {
         if matches!(self.db[pred].definition, Definition::Clauses) {
             return Ok(());
         }
-        let is_builtin = self.db[pred].module == Atom::SYSTEM && self.system_predicate(self.db[pred].functor).is_some();
+        let is_builtin = self.db[pred].module == Atom::SYSTEM
+            && self.system_predicate(self.db[pred].functor).is_some();
         if is_builtin || self.is_protected(pred) {
             return Err(self.static_procedure_error("modify", "static_procedure", pred));
         }
@@ -157,7 +181,12 @@ impl Machine {
     }
 
     /// Defines a predicate by a closure, in place of any clauses.
-    pub fn define_foreign(&mut self, module: Atom, functor: Functor, foreign: Foreign) -> Result<()> {
+    pub fn define_foreign(
+        &mut self,
+        module: Atom,
+        functor: Functor,
+        foreign: Foreign,
+    ) -> Result<()> {
         let pred = self.predicate_to_change(module, functor)?;
         self.declare(pred)?;
         self.abolish(pred)?;
@@ -183,7 +212,8 @@ impl Machine {
     pub fn abolish(&mut self, pred: PredId) -> Result<()> {
         self.db[pred].clauses().try_for_each(|clause| self.erase_clause(&clause))?;
         let predicate = &mut self.db[pred];
-        (predicate.dynamic, predicate.properties, predicate.wrapper) = (false, Properties::default(), None);
+        (predicate.dynamic, predicate.properties, predicate.wrapper) =
+            (false, Properties::default(), None);
         (predicate.meta_arguments, predicate.meta_declaration) = (0, None);
         self.redefine(pred, Definition::Undefined)
     }
@@ -198,9 +228,13 @@ impl Machine {
     pub fn referenced_clause(&mut self, reference: Cell) -> Result<Option<Rc<Clause>>> {
         let parts = self.heap.as_struct(reference, self.atoms.intern("$clause"));
         let place = parts.and_then(|[pred, order]| {
-            Some((self.db.predicates.get_index(usize::try_from(pred.as_int()?).ok()?)?.1, order.as_int()?))
+            Some((
+                self.db.predicates.get_index(usize::try_from(pred.as_int()?).ok()?)?.1,
+                order.as_int()?,
+            ))
         });
-        let (predicate, order) = place.ok_or_else(|| Error::expected("db_reference", self.heap.deref(reference)))?;
+        let (predicate, order) =
+            place.ok_or_else(|| Error::expected("db_reference", self.heap.deref(reference)))?;
         Ok(predicate.clauses.find(order))
     }
 }

@@ -1,0 +1,3 @@
+//! Built-ins.
+
+pub const TOPICS: &[(&str, &[crate::machine::Builtin])] = &[];
