@@ -3,6 +3,7 @@
 mod characters;
 mod clause;
 mod cycles;
+mod declaration;
 mod error;
 mod lexer;
 mod numeral;
@@ -20,6 +21,7 @@ pub(crate) use characters::{
     is_alphanumeric, is_atom_start, is_symbol, is_variable_name, is_variable_start,
 };
 pub(crate) use clause::{clause_text, name_variables};
+pub(crate) use declaration::{priority_arg, specifier_arg};
 pub(crate) use error::Cause;
 pub use error::SyntaxError;
 pub(crate) use numeral::parse_number;
