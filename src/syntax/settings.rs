@@ -56,6 +56,15 @@ impl DoubleQuotes {
             .find(|form| form.name() == name)
     }
 
+    pub fn is_list(self) -> bool {
+        matches!(self, DoubleQuotes::Codes | DoubleQuotes::Chars)
+    }
+
+    /// About how much room the text takes in this form.
+    pub fn cells(self, text: &str) -> usize {
+        if self.is_list() { 2 * text.len() } else { text.len() / 8 }
+    }
+
     /// The text as a term of this form. A list ends in `tail`.
     pub fn build(self, heap: &mut Heap, atoms: &mut Atoms, text: &str, tail: Cell) -> Cell {
         let items: Vec<Cell> = match self {

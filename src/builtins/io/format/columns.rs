@@ -1,0 +1,66 @@
+//! Pads the text between column stops at its fill points.
+
+use crate::io::{Encoding, Position};
+
+pub struct Columns {
+    pub text: String,
+    /// How much of the text `position` accounts for.
+    measured: usize,
+    position: Position,
+    last_stop: usize,
+    /// The byte offset and character of each fill point since the last stop.
+    fills: Vec<(usize, char)>,
+}
+
+impl Columns {
+    pub fn new(column: usize) -> Columns {
+        let position = Position { column, ..Position::default() };
+        Columns {
+            text: String::with_capacity(64),
+            measured: 0,
+            position,
+            last_stop: 0,
+            fills: Vec::new(),
+        }
+    }
+
+    /// The column that the text has reached. A line break since the last look clears the stops.
+    pub fn column(&mut self) -> usize {
+        let line = self.position.line;
+        self.position.advance(&self.text[self.measured..], Encoding::Utf8);
+        self.measured = self.text.len();
+        if self.position.line != line {
+            self.last_stop = 0;
+            self.fills.clear();
+        }
+        self.position.column
+    }
+
+    pub fn fill_with(&mut self, fill: char) {
+        self.column();
+        self.fills.push((self.text.len(), fill));
+    }
+
+    pub fn stop_after(&mut self, width: usize) {
+        self.column();
+        self.stop_at(Some(self.last_stop + width));
+    }
+
+    /// Sets a stop at a column, or where the text is if that is further or none is given.
+    pub fn stop_at(&mut self, stop: Option<usize>) {
+        let column = self.column();
+        let padding = stop.unwrap_or(column).saturating_sub(column);
+        if self.fills.is_empty() {
+            self.fills.push((self.text.len(), ' '));
+        }
+        let (share, remainder) = (padding / self.fills.len(), padding % self.fills.len());
+        for (index, (offset, fill)) in self.fills.drain(..).rev().enumerate() {
+            let run: String =
+                std::iter::repeat_n(fill, share + usize::from(index < remainder)).collect();
+            self.text.insert_str(offset, &run);
+        }
+        self.measured = self.text.len();
+        self.position.column += padding;
+        self.last_stop = self.position.column;
+    }
+}
