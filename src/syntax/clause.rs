@@ -19,7 +19,12 @@ pub fn name_variables(heap: &Heap, term: Cell, names: &mut VariableNames) {
         return;
     }
     let repeated = repeated_variables(heap, term);
-    let taken: FxHashSet<String> = names.values().cloned().collect();
+    let mut taken: FxHashSet<String> = names.values().cloned().collect();
+    heap.any_subterm(term, |cell| {
+        let number = heap.as_struct(cell, Atom::NUMBERED_VAR).and_then(|[label]| label.as_int());
+        taken.extend(number.and_then(|number| number.try_into().ok()).map(variable_name));
+        false
+    });
     let mut letters = (0..).map(variable_name).filter(|name| !taken.contains(name));
     for var in variables {
         names.entry(var).or_insert_with(|| {

@@ -127,11 +127,17 @@ impl<'s> Reader<'s> {
     #[cold]
     fn recover(&mut self, (cause, at): Fault, previous: Token, iso: bool) -> SyntaxError {
         // Outside ISO, quotes may span lines, so one left open shows only after the next quote.
-        let has_run_on = matches!(previous.kind, Kind::Quoted { .. } | Kind::Text { .. })
-            && previous.end == at.start
-            && !at.is_delimiter()
-            && self.text[previous.span()].contains('\n');
-        let (cause, at) = if has_run_on { (Cause::UnclosedQuote, previous) } else { (cause, at) };
+        let runs_on = |token: &Token| {
+            matches!(token.kind, Kind::Quoted { .. } | Kind::Text { .. })
+                && self.text[token.span()].contains('\n')
+        };
+        let is_touching = previous.end == at.start && !at.is_delimiter();
+        let (cause, at) = match [previous, at].into_iter().find(runs_on).filter(|_| is_touching) {
+            Some(quote) => {
+                (Cause::UnclosedQuote, Token { kind: Kind::Invalid(Cause::UnclosedQuote), ..quote })
+            }
+            None => (cause, at),
+        };
         let span = match cause {
             Cause::UnclosedQuote => at.start..at.start + 1,
             Cause::UnclosedComment => at.start..at.start + 2,
@@ -145,7 +151,6 @@ impl<'s> Reader<'s> {
             }
             _ => at.span(),
         };
-        let at = if has_run_on { Token { kind: Kind::Invalid(cause), ..at } } else { at };
         let incomplete = self.skip_clause(at, iso);
         self.error(cause, span, incomplete)
     }

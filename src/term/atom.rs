@@ -5,6 +5,8 @@ use std::sync::Arc;
 use lasso::{Key, Rodeo, Spur};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::{Text, text};
+
 /// A name in one engine's [`Atoms`]. Odd ids belong to the table that is collected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Atom(pub(super) u32);
@@ -58,6 +60,7 @@ known_atoms! {
 
 struct Transient {
     text: Arc<str>,
+    index: Box<[u8]>,
     pinned: bool,
 }
 
@@ -72,7 +75,7 @@ pub struct Atoms {
 }
 
 /// What an entry of the collected table costs beside its text.
-const ENTRY_BYTES: usize = 72;
+const ENTRY_BYTES: usize = 88;
 
 impl Default for Atoms {
     fn default() -> Atoms {
@@ -127,7 +130,8 @@ impl Atoms {
         let (atom, text) = (Atom(2 * slot as u32 + 1), Arc::<str>::from(text));
         self.transient_bytes += text.len() + ENTRY_BYTES;
         self.transient_ids.insert(text.clone(), atom);
-        self.transient[slot] = Some(Transient { text, pinned: false });
+        self.transient[slot] =
+            Some(Transient { index: text::index(&text).into(), text, pinned: false });
         atom
     }
 
@@ -166,6 +170,13 @@ impl Atoms {
                 self.permanent.resolve(&key)
             }
         }
+    }
+
+    /// The name, with an index if it was made at run time.
+    #[inline]
+    pub fn indexed_text(&self, atom: Atom) -> Text<'_> {
+        let entry = atom.transient_slot().and_then(|slot| self.transient[slot].as_ref());
+        Text::new(self.text(atom), entry.map_or(&[], |entry| &entry.index))
     }
 
     pub fn count(&self) -> usize {

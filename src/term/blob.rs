@@ -3,7 +3,7 @@
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::{Cell, Heap, Number, Tag};
+use super::{Cell, Heap, Number, Tag, Text, text};
 
 const FLOAT: u8 = 0;
 const INTEGER: u8 = 1;
@@ -73,7 +73,10 @@ impl Heap {
     }
 
     pub fn string(&mut self, text: &str) -> Cell {
-        self.blob(STRING, text.as_bytes())
+        match text::index(text).as_slice() {
+            [] => self.blob(STRING, text.as_bytes()),
+            index => self.blob(STRING, &[text.as_bytes(), index].concat()),
+        }
     }
 
     #[inline(always)]
@@ -107,9 +110,15 @@ impl Heap {
 
     #[inline]
     pub fn as_string(&self, cell: Cell) -> Option<&str> {
-        // SAFETY: string blobs are only made from `str`.
-        self.blob_of(self.deref(cell), STRING)
-            .map(|bytes| unsafe { str::from_utf8_unchecked(bytes) })
+        self.as_text(cell).map(|indexed| indexed.text)
+    }
+
+    /// A string with its index.
+    #[inline]
+    pub fn as_text(&self, cell: Cell) -> Option<Text<'_>> {
+        let (bytes, index) = text::split(self.blob_of(self.deref(cell), STRING)?);
+        // SAFETY: string blobs are only made from a `str` and its index.
+        Some(Text::new(unsafe { str::from_utf8_unchecked(bytes) }, index))
     }
 
     /// Whether the term is an integer of any size.

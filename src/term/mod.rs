@@ -12,6 +12,7 @@ mod order;
 mod owned;
 mod record;
 mod revisits;
+mod text;
 mod trail;
 mod unify;
 
@@ -23,4 +24,5 @@ pub use number::Number;
 pub use owned::{Compound, Term};
 pub(crate) use record::{Attributes, Record};
 pub(crate) use revisits::Revisits;
+pub(crate) use text::Text;
 pub(crate) use trail::{Checkpoint, Overwritten};

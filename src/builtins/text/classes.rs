@@ -126,7 +126,7 @@ impl Class {
         match self {
             Class::Plain(test) => test(c),
             Class::Valued(value) => {
-                value(c).is_some_and(|value| weight.is_none_or(|weight| weight == value.into()))
+                value(c).is_some_and(|value| weight.is_none_or(|weight| weight == i64::from(value)))
             }
             Class::Paired(other, _) => other(c).is_some(),
         }

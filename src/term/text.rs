@@ -1,0 +1,67 @@
+//! Text in which a character is found by its number without counting from the start.
+
+/// Long text carries an index: after each block of this many bytes, how many characters have begun.
+const BLOCK: usize = 256;
+const ENTRY: usize = 8;
+
+#[derive(Clone, Copy)]
+pub struct Text<'t> {
+    pub text: &'t str,
+    index: &'t [[u8; ENTRY]],
+}
+
+/// Counts the bytes that do not continue a character.
+#[inline]
+fn characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
+}
+
+/// Empty for short text.
+#[inline]
+pub(super) fn index(text: &str) -> Vec<u8> {
+    let running_total = |total: &mut u64, block: &[u8]| {
+        *total += if block.is_ascii() { BLOCK } else { characters(block) } as u64;
+        Some(total.to_le_bytes())
+    };
+    text.as_bytes().chunks_exact(BLOCK).scan(0, running_total).collect::<Vec<_>>().into_flattened()
+}
+
+/// Splits bytes that are a text followed by its index.
+#[inline]
+pub(super) fn split(bytes: &[u8]) -> (&[u8], &[u8]) {
+    bytes.split_at(bytes.len() - ENTRY * (bytes.len() / (BLOCK + ENTRY)))
+}
+
+impl<'t> Text<'t> {
+    /// With an empty `index` the answers are the same, only slower.
+    #[inline]
+    pub fn new(text: &'t str, index: &'t [u8]) -> Text<'t> {
+        Text { text, index: index.as_chunks().0 }
+    }
+
+    fn characters_before(self, block: usize) -> usize {
+        block.checked_sub(1).map_or(0, |last| u64::from_le_bytes(self.index[last]) as usize)
+    }
+
+    /// The number of characters.
+    #[inline]
+    pub fn length(self) -> usize {
+        self.characters_before(self.index.len()) + self.rest(self.index.len()).chars().count()
+    }
+
+    /// The characters that begin in a block or after it.
+    fn rest(self, block: usize) -> &'t str {
+        &self.text[self.text.ceil_char_boundary(block * BLOCK)..]
+    }
+
+    /// The byte at which a character begins, or the end of the text if there are too few.
+    pub fn offset(self, character: usize) -> usize {
+        let block =
+            self.index.partition_point(|&entry| u64::from_le_bytes(entry) <= character as u64);
+        let mut chars = self.rest(block).chars();
+        if let Some(last) = (character - self.characters_before(block)).checked_sub(1) {
+            chars.nth(last);
+        }
+        self.text.len() - chars.as_str().len()
+    }
+}
