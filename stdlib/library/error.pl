@@ -148,7 +148,7 @@ reject(Type, X) :-
     (   var(End)
     ->  instantiation_error(X)
     ;   End \== []
-    ->  ( Type = list(_) -> type_error(list, X) ; type_error(Type, X) )
+    ->  type_error(Type, X)
     ;   maplist(must_be(ElementType), X)
     ).
 reject(between(Low, High), X) :-

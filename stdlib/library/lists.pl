@@ -88,15 +88,16 @@ delete([X|Xs], Pattern, Rest) :-
 %! nth0(?Index, ?List, ?Element)
 %  Element is at Index in List, counting from 0.
 nth0(Index, List, X) :-
-    (   integer(Index), Index >= 0
-    ->  element_after(Index, List, X)
+    (   integer(Index)
+    ->  Index >= 0,
+        element_after(Index, List, X)
     ;   search_index(Index, 0, List, X)
     ).
 
 %! nth1(?Index, ?List, ?Element)
 %  Element is at Index in List, counting from 1.
 nth1(Index, List, X) :-
-    (   integer(Index), Index >= 0
+    (   integer(Index)
     ->  Index > 0,
         Skipped is Index - 1,
         element_after(Skipped, List, X)
@@ -114,7 +115,7 @@ search_index(Index, Base, List, X) :-
     (   var(Index)
     ->  List = [First|Rest],
         indexed_member(Rest, First, Base, X, Index)
-    ;   must_be(nonneg, Index)
+    ;   type_error(integer, Index)
     ).
 
 indexed_member(_, X, Index, X, Index).

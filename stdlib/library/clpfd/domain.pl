@@ -140,7 +140,7 @@ values_domain(Values, Domain) :-
 parse_domain(Term, Domain) :-
     (   written_intervals(Term, Intervals, [])
     ->  intervals_domain(Intervals, Domain)
-    ;   type_error(clpfd_domain, Term)
+    ;   domain_error(clpfd_domain, Term)
     ).
 
 written_intervals(Term) -->

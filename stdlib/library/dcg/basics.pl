@@ -97,13 +97,9 @@ digits([Code|Codes]) --> digit(Code), !, digits(Codes).
 digits([]) --> [].
 
 %! integer(?Integer)//
-%  Digits with an optional sign. Writes Integer if it is bound and the input is not.
-integer(Integer, Input, Rest) :-
-    (   nonvar(Integer), var(Input)
-    ->  written('~d', Integer, Input, Rest)
-    ;   signed_digits(Codes, [], Input, Rest),
-        number_codes(Integer, Codes)
-    ).
+%  Digits with an optional sign. Writes Integer if it is bound.
+integer(Integer) --> { integer(Integer) }, !, written('~d', Integer).
+integer(Integer) --> signed_digits(Codes, []), { number_codes(Integer, Codes) }.
 
 %! float(?Float)//
 %  As number//1, converted to a float.
