@@ -13,10 +13,20 @@
     include(1, +, -), exclude(1, +, -), partition(1, +, -, -), partition(2, +, -, -, -),
     convlist(2, +, -).
 
+% A lambda is worth compiling once it will be called a few times.
+prepared(Goal, Arity, List, Closure) :-
+    (   Goal = _:Plain, nonvar(Plain), Plain = (_>>_),
+        nonvar(List), List = [_|Second], nonvar(Second), Second = [_|Third], Third \== [],
+        '$compile_lambda'(Goal, Arity, Compiled)
+    ->  Closure = Compiled
+    ;   Closure = Goal
+    ).
+
 %! maplist(:Goal, ?List)
 %  Goal holds for each element of List.
 maplist(Goal, Xs) :-
-    map(Xs, Goal).
+    prepared(Goal, 1, Xs, Closure),
+    map(Xs, Closure).
 
 map([], _).
 map([X|Xs], Goal) :-
@@ -26,7 +36,8 @@ map([X|Xs], Goal) :-
 %! maplist(:Goal, ?List1, ?List2)
 %  Goal holds for the elements at each position of the two lists.
 maplist(Goal, Xs, Ys) :-
-    map(Xs, Ys, Goal).
+    prepared(Goal, 2, Xs, Closure),
+    map(Xs, Ys, Closure).
 
 map([], [], _).
 map([X|Xs], [Y|Ys], Goal) :-
@@ -36,7 +47,8 @@ map([X|Xs], [Y|Ys], Goal) :-
 %! maplist(:Goal, ?List1, ?List2, ?List3)
 %  Goal holds for the elements at each position of the three lists.
 maplist(Goal, Xs, Ys, Zs) :-
-    map(Xs, Ys, Zs, Goal).
+    prepared(Goal, 3, Xs, Closure),
+    map(Xs, Ys, Zs, Closure).
 
 map([], [], [], _).
 map([X|Xs], [Y|Ys], [Z|Zs], Goal) :-
@@ -46,7 +58,8 @@ map([X|Xs], [Y|Ys], [Z|Zs], Goal) :-
 %! maplist(:Goal, ?List1, ?List2, ?List3, ?List4)
 %  Goal holds for the elements at each position of the four lists.
 maplist(Goal, Xs, Ys, Zs, Ws) :-
-    map(Xs, Ys, Zs, Ws, Goal).
+    prepared(Goal, 4, Xs, Closure),
+    map(Xs, Ys, Zs, Ws, Closure).
 
 map([], [], [], [], _).
 map([X|Xs], [Y|Ys], [Z|Zs], [W|Ws], Goal) :-
@@ -56,7 +69,8 @@ map([X|Xs], [Y|Ys], [Z|Zs], [W|Ws], Goal) :-
 %! maplist(:Goal, ?List1, ?List2, ?List3, ?List4, ?List5)
 %  Goal holds for the elements at each position of the five lists.
 maplist(Goal, Xs, Ys, Zs, Ws, Vs) :-
-    map(Xs, Ys, Zs, Ws, Vs, Goal).
+    prepared(Goal, 5, Xs, Closure),
+    map(Xs, Ys, Zs, Ws, Vs, Closure).
 
 map([], [], [], [], [], _).
 map([X|Xs], [Y|Ys], [Z|Zs], [W|Ws], [V|Vs], Goal) :-
@@ -66,7 +80,8 @@ map([X|Xs], [Y|Ys], [Z|Zs], [W|Ws], [V|Vs], Goal) :-
 %! maplist(:Goal, ?List1, ?List2, ?List3, ?List4, ?List5, ?List6)
 %  Goal holds for the elements at each position of the six lists.
 maplist(Goal, Xs, Ys, Zs, Ws, Vs, Us) :-
-    map(Xs, Ys, Zs, Ws, Vs, Us, Goal).
+    prepared(Goal, 6, Xs, Closure),
+    map(Xs, Ys, Zs, Ws, Vs, Us, Closure).
 
 map([], [], [], [], [], [], _).
 map([X|Xs], [Y|Ys], [Z|Zs], [W|Ws], [V|Vs], [U|Us], Goal) :-
@@ -76,7 +91,8 @@ map([X|Xs], [Y|Ys], [Z|Zs], [W|Ws], [V|Vs], [U|Us], Goal) :-
 %! foldl(:Goal, ?List, +Start, -End)
 %  Threads a state from Start to End through call(Goal, Element, Before, After).
 foldl(Goal, Xs, Start, End) :-
-    fold(Xs, Goal, Start, End).
+    prepared(Goal, 3, Xs, Closure),
+    fold(Xs, Closure, Start, End).
 
 fold([], _, End, End).
 fold([X|Xs], Goal, Before, End) :-
@@ -86,7 +102,8 @@ fold([X|Xs], Goal, Before, End) :-
 %! foldl(:Goal, ?List1, ?List2, +Start, -End)
 %  As foldl/4, over two lists in step.
 foldl(Goal, Xs, Ys, Start, End) :-
-    fold(Xs, Ys, Goal, Start, End).
+    prepared(Goal, 4, Xs, Closure),
+    fold(Xs, Ys, Closure, Start, End).
 
 fold([], [], _, End, End).
 fold([X|Xs], [Y|Ys], Goal, Before, End) :-
@@ -96,7 +113,8 @@ fold([X|Xs], [Y|Ys], Goal, Before, End) :-
 %! foldl(:Goal, ?List1, ?List2, ?List3, +Start, -End)
 %  As foldl/4, over three lists in step.
 foldl(Goal, Xs, Ys, Zs, Start, End) :-
-    fold(Xs, Ys, Zs, Goal, Start, End).
+    prepared(Goal, 5, Xs, Closure),
+    fold(Xs, Ys, Zs, Closure, Start, End).
 
 fold([], [], [], _, End, End).
 fold([X|Xs], [Y|Ys], [Z|Zs], Goal, Before, End) :-
@@ -106,7 +124,8 @@ fold([X|Xs], [Y|Ys], [Z|Zs], Goal, Before, End) :-
 %! foldl(:Goal, ?List1, ?List2, ?List3, ?List4, +Start, -End)
 %  As foldl/4, over four lists in step.
 foldl(Goal, Xs, Ys, Zs, Ws, Start, End) :-
-    fold(Xs, Ys, Zs, Ws, Goal, Start, End).
+    prepared(Goal, 6, Xs, Closure),
+    fold(Xs, Ys, Zs, Ws, Closure, Start, End).
 
 fold([], [], [], [], _, End, End).
 fold([X|Xs], [Y|Ys], [Z|Zs], [W|Ws], Goal, Before, End) :-
@@ -116,7 +135,8 @@ fold([X|Xs], [Y|Ys], [Z|Zs], [W|Ws], Goal, Before, End) :-
 %! scanl(:Goal, ?List, +Start, -States)
 %  As foldl/4, but States holds Start and every later state.
 scanl(Goal, Xs, Start, [Start|States]) :-
-    scan(Xs, Goal, Start, States).
+    prepared(Goal, 3, Xs, Closure),
+    scan(Xs, Closure, Start, States).
 
 scan([], _, _, []).
 scan([X|Xs], Goal, Before, [After|States]) :-
@@ -126,7 +146,8 @@ scan([X|Xs], Goal, Before, [After|States]) :-
 %! scanl(:Goal, ?List1, ?List2, +Start, -States)
 %  As scanl/4, over two lists in step.
 scanl(Goal, Xs, Ys, Start, [Start|States]) :-
-    scan(Xs, Ys, Goal, Start, States).
+    prepared(Goal, 4, Xs, Closure),
+    scan(Xs, Ys, Closure, Start, States).
 
 scan([], [], _, _, []).
 scan([X|Xs], [Y|Ys], Goal, Before, [After|States]) :-
@@ -146,7 +167,8 @@ exclude(Test, List, Excluded) :-
 %! partition(:Test, +List, -Included, -Excluded)
 %  Splits List into the elements that pass Test and those that fail it.
 partition(Test, List, Included, Excluded) :-
-    split(List, Test, Included, Excluded).
+    prepared(Test, 1, List, Closure),
+    split(List, Closure, Included, Excluded).
 
 split([], _, [], []).
 split([X|Xs], Test, Included, Excluded) :-
@@ -160,7 +182,8 @@ split([X|Xs], Test, Included, Excluded) :-
 %! partition(:Compare, +List, -Less, -Equal, -Greater)
 %  Splits List by whether call(Compare, Element, Order) gives <, = or >.
 partition(Compare, List, Less, Equal, Greater) :-
-    split(List, Compare, Less, Equal, Greater).
+    prepared(Compare, 2, List, Closure),
+    split(List, Closure, Less, Equal, Greater).
 
 split([], _, [], [], []).
 split([X|Xs], Compare, Less, Equal, Greater) :-
@@ -180,7 +203,8 @@ split([X|Xs], Compare, Less, Equal, Greater) :-
 %! convlist(:Goal, +List, -Converted)
 %  As maplist/3, but leaves out the elements for which Goal fails.
 convlist(Goal, List, Converted) :-
-    convert(List, Goal, Converted).
+    prepared(Goal, 2, List, Closure),
+    convert(List, Closure, Converted).
 
 convert([], _, []).
 convert([X|Xs], Goal, Converted) :-

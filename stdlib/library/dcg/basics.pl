@@ -102,9 +102,8 @@ integer(Integer) --> { integer(Integer) }, !, written('~d', Integer).
 integer(Integer) --> signed_digits(Codes, []), { number_codes(Integer, Codes) }.
 
 %! float(?Float)//
-%  As number//1, converted to a float.
-float(Float) --> { nonvar(Float) }, !, number(Float).
-float(Float) --> number(Number), { Float is float(Number) }.
+%  As number//1, where the number is a float.
+float(Float) --> number(Float), { float(Float) }.
 
 %! number(?Number)//
 %  An integer, with an optional fraction and exponent. Writes Number if it is bound.

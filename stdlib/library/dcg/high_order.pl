@@ -16,18 +16,16 @@ items([], _) --> [].
 
 %! sequence(:Element, :Separator, ?List)//
 %  As sequence//2, with Separator between the items. An item must follow each separator.
-sequence(Element, Separator, [Item|Items]) -->
-    call(Element, Item),
-    !,
-    later_items(Items, Element, Separator).
-sequence(_, _, []) --> [].
-
-later_items([Item|Items], Element, Separator) -->
-    phrase(Separator),
-    !,
-    call(Element, Item),
-    later_items(Items, Element, Separator).
-later_items([], _, _) --> [].
+sequence(Element, Separator, List) -->
+    (   { List = [Item|Items] }, call(Element, Item)
+    *-> (   { Items \== [] }, phrase(Separator)
+        ->  !,
+            { Items = [_|_] },
+            sequence(Element, Separator, Items)
+        ;   { Items = [] }
+        )
+    ;   { List = [] }
+    ).
 
 %! sequence(:Start, :Element, :Separator, :End, ?List)//
 %  The first match of sequence//3 between Start and End.
