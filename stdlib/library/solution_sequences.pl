@@ -1,10 +1,12 @@
 % Sequences of answers
 :- module(solution_sequences,
-          [ limit/2, offset/2, call_nth/2, distinct/1, distinct/2, order_by/2, group_by/4 ]).
+          [ limit/2, offset/2, call_nth/2, distinct/1, distinct/2, order_by/2, group_by/4,
+            findnsols/4
+          ]).
 
 :- meta_predicate
     limit(+, 0), offset(+, 0), call_nth(0, ?), distinct(0), distinct(?, 0), order_by(+, 0),
-    group_by(?, ?, 0, -).
+    group_by(?, ?, 0, -), findnsols(+, ?, 0, -).
 
 %! limit(+Count, :Goal)
 %  The first Count answers of Goal. Count may be `infinite`.
@@ -95,3 +97,44 @@ sort_columns([Direction|Directions], Column, Rows, Sorted) :-
 group_by(By, Template, Goal, Bag) :-
     free_variables(Goal, By-Template, [], Hidden),
     bagof(Template, Hidden^Goal, Bag).
+
+%! findnsols(+Count, ?Template, :Goal, -Answers)
+%  As findall/3, but gives at most Count answers, and the next Count on backtracking.
+findnsols(Count, Template, Goal, Answers) :-
+    must_be(nonneg, Count),
+    (   Count =:= 0
+    ->  Answers = []
+    ;   copy_term(Template-Goal, Answer-Copy),
+        Batch = batch(0, none),
+        (   call_cleanup(Copy, Last = true),
+            add_answer(Batch, Answer, Size),
+            ( Last == true -> ! ; Size =:= Count )
+        ;   true
+        ),
+        take_answers(Batch, Found),
+        Answers = Found
+    ).
+
+% The answers wait in the slots of a term, which doubles as it fills.
+add_answer(Batch, Answer, Size) :-
+    Batch = batch(Before, Slots),
+    Size is Before + 1,
+    (   functor(Slots, _, Before)
+    ->  Slots =.. [_|Full],
+        length(Spare, Size),
+        append(Full, Spare, More),
+        Larger =.. [slots|More],
+        nb_setarg(2, Batch, Larger)
+    ;   true
+    ),
+    arg(2, Batch, Roomy),
+    nb_setarg(Size, Roomy, Answer),
+    nb_setarg(1, Batch, Size).
+
+take_answers(Batch, Answers) :-
+    Batch = batch(Size, Slots),
+    Slots =.. [_|Held],
+    length(Answers, Size),
+    append(Answers, _, Held),
+    nb_setarg(1, Batch, 0),
+    nb_setarg(2, Batch, none).

@@ -31,5 +31,8 @@ test(distinct, all(P == [ann, bob])) :- distinct(A, age(P, A)).
 test(distinct_variants, all(X =@= [f(_), g])) :- distinct(member(X, [f(_), g, f(_)])).
 test(order_by, all(P == [cat, ann, bob])) :- order_by([desc(A), desc(P)], age(P, A)).
 test(group_by, all(A-Ps == [25-[bob], 30-[ann, cat]])) :- group_by(A, P, age(P, A), Ps).
+test(findnsols, all(Xs == [[1, 2], [3, 4], [5]])) :- findnsols(2, X, between(1, 5, X), Xs).
+test(findnsols_exact, all(Xs == [[a, b]])) :- findnsols(2, X, member(X, [a, b]), Xs).
+test(findnsols_of_none, Xs == []) :- findnsols(2, _, fail, Xs).
 
 :- end_tests(solution_sequences).

@@ -1,0 +1,86 @@
+% Older names
+% Predicates that programs written for earlier systems use.
+:- module(older_names,
+          [ sumlist/2, merge/3, merge_set/3, checklist/2, sublist/3, hash_term/2, simple/1,
+            genarg/3, flush/0, is_alpha/1, is_alnum/1, is_digit/1, is_space/1, is_upper/1,
+            is_lower/1, is_punct/1, concurrent_maplist/2, concurrent_maplist/3,
+            concurrent_maplist/4
+          ]).
+
+:- meta_predicate
+    checklist(1, ?), sublist(1, +, -), concurrent_maplist(1, +), concurrent_maplist(2, +, ?),
+    concurrent_maplist(3, +, ?, ?).
+
+%! sumlist(+Numbers, -Sum)
+%  The same as sum_list/2.
+sumlist(Numbers, Sum) :- sum_list(Numbers, Sum).
+
+%! merge(+Sorted1, +Sorted2, -Sorted)
+%  Merges two lists that are in standard order, and keeps repeats.
+merge([], Ys, Ys).
+merge([X|Xs], List, Merged) :-
+    (   List = [Y|Ys]
+    ->  (   X @=< Y
+        ->  Merged = [X|Rest], merge(Xs, List, Rest)
+        ;   Merged = [Y|Rest], merge([X|Xs], Ys, Rest)
+        )
+    ;   List = [],
+        Merged = [X|Xs]
+    ).
+
+%! merge_set(+Set1, +Set2, -Union)
+%  The same as ord_union/3.
+merge_set(Set1, Set2, Union) :- ord_union(Set1, Set2, Union).
+
+%! checklist(:Goal, ?List)
+%  The same as maplist/2.
+checklist(Goal, List) :- maplist(Goal, List).
+
+%! sublist(:Test, +List, -Included)
+%  The same as include/3.
+sublist(Test, List, Included) :- include(Test, List, Included).
+
+%! hash_term(+Term, -Hash)
+%  The same as term_hash/2.
+hash_term(Term, Hash) :- term_hash(Term, Hash).
+
+%! simple(@Term)
+%  Term is not compound.
+simple(Term) :- \+ compound(Term).
+
+%! genarg(?Index, +Term, ?Argument)
+%  The same as arg/3.
+genarg(Index, Term, Argument) :- arg(Index, Term, Argument).
+
+%! flush
+%  The same as flush_output/0.
+flush :- flush_output.
+
+%! is_alpha(?Code)
+%! is_alnum(?Code)
+%! is_digit(?Code)
+%! is_space(?Code)
+%! is_upper(?Code)
+%! is_lower(?Code)
+%! is_punct(?Code)
+%  Code has the type that code_type/2 knows by that name.
+is_alpha(Code) :- code_type(Code, alpha).
+is_alnum(Code) :- code_type(Code, alnum).
+is_digit(Code) :- code_type(Code, digit).
+is_space(Code) :- code_type(Code, space).
+is_upper(Code) :- code_type(Code, upper).
+is_lower(Code) :- code_type(Code, lower).
+is_punct(Code) :- code_type(Code, punct).
+
+%! concurrent_maplist(:Goal, +List)
+%! concurrent_maplist(:Goal, +List1, ?List2)
+%! concurrent_maplist(:Goal, +List1, ?List2, ?List3)
+%  As maplist/2 and its kin, with one answer for each element. There are no threads, so the
+%  goals run in turn.
+concurrent_maplist(Goal, Xs) :- maplist(first_answer(Goal), Xs).
+concurrent_maplist(Goal, Xs, Ys) :- maplist(first_answer(Goal), Xs, Ys).
+concurrent_maplist(Goal, Xs, Ys, Zs) :- maplist(first_answer(Goal), Xs, Ys, Zs).
+
+first_answer(Goal, X) :- once(call(Goal, X)).
+first_answer(Goal, X, Y) :- once(call(Goal, X, Y)).
+first_answer(Goal, X, Y, Z) :- once(call(Goal, X, Y, Z)).

@@ -1,0 +1,19 @@
+:- begin_tests(older_names).
+
+test(merge_keeps_repeats, L == [1, 2, 2, 3]) :- merge([1, 2], [2, 3], L).
+test(sumlist, S == 3) :- sumlist([1, 2], S).
+test(character_types, Ds == `1`) :- sublist(is_digit, `a1 `, Ds).
+test(one_answer_each, all(L == [[a]])) :- concurrent_maplist([X, Y]>>member(Y, X), [[a, b]], L).
+
+:- end_tests(older_names).
+
+:- begin_tests(settings).
+
+:- setting(depth, nonneg, 2 + 3, "How deep to search").
+
+test(default, D == 5) :- setting(depth, D).
+test(change, [cleanup(restore_setting(depth)), D == 1]) :- set_setting(depth, 1), setting(depth, D).
+test(wrong_type, error(type_error(nonneg, a))) :- set_setting(depth, a).
+test(undeclared, error(existence_error(setting, _))) :- setting(width, _).
+
+:- end_tests(settings).
