@@ -1,7 +1,7 @@
 % When a program is loaded, each comparison gets a short cut to plain arithmetic, taken
 % whenever its variables are integers.
 
-inline(Goal, Code) :-
+goal_expansion(Goal, Code) :-
     compound(Goal),
     Goal =.. [Relation, X, Y],
     comparison(Relation, _, _, _, Test),
