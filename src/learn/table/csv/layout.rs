@@ -1,5 +1,6 @@
 //! Splits CSV text into records, and finds its separator and the row where the table starts.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
@@ -74,6 +75,19 @@ impl<'t> Records<'t> {
     }
 }
 
+/// People type `a, "b"`, but the reader knows a quote only at the very start of a cell.
+pub(super) fn without_spaces_before_quotes(text: &str) -> Cow<'_, str> {
+    if !text.contains(" \"") {
+        return text.into();
+    }
+    let parts = text.split('"').enumerate().map(|(quotes_before, part)| {
+        let trimmed = part.trim_end_matches(' ');
+        let opens_cell = trimmed.bytes().last().is_some_and(|last| SEPARATORS.contains(&last));
+        if quotes_before % 2 == 0 && opens_cell { trimmed } else { part }
+    });
+    parts.collect::<Vec<_>>().join("\"").into()
+}
+
 /// The number of the line that holds a byte.
 pub(super) fn line_at(text: &[u8], offset: usize) -> usize {
     let ends_line =
@@ -92,6 +106,7 @@ struct Shape {
     width: usize,
     filled: usize,
     is_comment: bool,
+    starts_blank: bool,
     is_set_off: bool,
 }
 
@@ -125,6 +140,7 @@ fn shapes(text: &str, separator: u8) -> Vec<Shape> {
             width: records.width(),
             filled: records.cells().filter(|cell| !cell.is_empty()).count(),
             is_comment: records.cells().next().is_some_and(|cell| cell.starts_with("# ")),
+            starts_blank: records.cells().next() == Some(""),
             is_set_off: records.is_set_off(),
         });
     }
@@ -151,7 +167,8 @@ fn title_rows(shapes: &[Shape], width: usize) -> usize {
         .rfind(|&at| shapes[at].is_set_off && shapes[..at].iter().all(is_prose))
         .unwrap_or(0);
     let is_title = |shape: &&Shape| {
-        shape.is_comment || shape.filled == 1 && fullest > 1 || shape.filled * 2 < fullest
+        let is_lone = shape.filled == 1 && !shape.starts_blank;
+        shape.is_comment || is_lone && fullest > 1 || shape.filled * 2 < fullest
     };
     above_gap + shapes[above_gap..first_full].iter().take_while(is_title).count()
 }

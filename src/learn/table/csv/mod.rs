@@ -71,7 +71,7 @@ impl Table {
     /// Reads CSV text, passing over a title above the header, empty rows and spaces around cells.
     /// Cells become numbers and atoms; an empty one becomes `?`.
     pub fn from_csv(text: &str, options: CsvOptions) -> Result<Table> {
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &*layout::without_spaces_before_quotes(text.trim_start_matches('\u{feff}'));
         if let Some(at) = text.find('\0') {
             return Err(TableError::Encoding { line: layout::line_at(text.as_bytes(), at) });
         }

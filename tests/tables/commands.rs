@@ -1,0 +1,69 @@
+//! `hornbook determine` and `hornbook tree`, and the programs.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::program;
+
+/// The exit status, output and errors of a command line, run in `programs/tables`.
+fn hornbook(line: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hornbook"));
+    let output = command.args(line.split(' ')).current_dir(program("")).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+fn printed(line: &str) -> String {
+    let (status, output, errors) = hornbook(line);
+    assert_eq!(status, 0, "{errors}");
+    output
+}
+
+fn json(line: &str) -> Value {
+    serde_json::from_str(&printed(&format!("{line} --json"))).unwrap()
+}
+
+#[test]
+fn determine_prints_one_determination_a_line() {
+    let line = "determine conductance.csv --target mass";
+    assert_eq!(printed(line), "sample -> mass\nsize -> mass\n");
+    assert_eq!(json(line)["determinations"][1], json!({ "columns": ["size"], "target": "mass" }));
+    assert_eq!(hornbook(&format!("{line} --max-size 0")).0, 1);
+}
+
+#[test]
+fn a_broken_determination_is_shown_by_two_rows() {
+    let check = "determine conductance.csv --target conductance --check material";
+    let (status, output, _) = hornbook(check);
+    assert_eq!(status, 1);
+    assert!(output.contains("row 1: sample=s1, mass=12, temperature=26"), "{output}");
+    assert!(output.contains("row 2: sample=s1, mass=12, temperature=100"), "{output}");
+    assert_eq!(json(&format!("{check},temperature"))["holds"], true);
+}
+
+#[test]
+fn tree_reports_its_size_and_accuracy() {
+    let tree = "tree restaurant.csv --target will_wait --split multiway --significance 1";
+    let report = json(&format!("{tree} --test restaurant.csv"));
+    assert_eq!((&report["nodes"], &report["test_accuracy"]), (&json!(12), &json!(1.0)));
+    assert_eq!(report["tree"][0]["column"], "patrons");
+    assert!(printed(&format!("{tree} --folds 3")).contains("on 12 rows\nactual \\ predicted"));
+    assert!(printed(&format!("{tree} --hold-out 0.25")).contains("on 3 rows"));
+    assert_eq!(json(&format!("{tree} --curve 4,8"))["series"][0]["values"], json!([0.0, 0.0]));
+    assert!(printed(&format!("{tree} --format svg")).starts_with("<svg"));
+}
+
+#[test]
+fn errors_name_their_cause() {
+    for (line, cause) in [
+        ("tree restaurant.csv --target wil_wait", "`will_wait`"),
+        ("tree absent.csv --target x", "absent.csv"),
+        ("tree restaurant.csv --target bar --significance 5", "significance"),
+        ("tree restaurant.csv --target bar --folds 13", "13 folds of 12"),
+        ("determine conductance.csv --ignore colour", "`colour`"),
+    ] {
+        let (status, output, errors) = hornbook(line);
+        assert!(status == 2 && output.is_empty() && errors.contains(cause), "{line}: {errors}");
+    }
+}
