@@ -20,24 +20,28 @@ pub fn select_model<E>(
     mut trial: impl FnMut(&Split) -> Result<Vec<Candidate>, E>,
 ) -> Result<(usize, Vec<Candidate>), E> {
     let validated: usize = splits.iter().map(|split| split.validation.len()).sum();
-    let mut means: Vec<Candidate> = Vec::new();
+    let mut sums: Vec<Candidate> = Vec::new();
     for split in splits {
         let results = trial(split)?;
-        means.resize(results.len(), Candidate::default());
-        for (mean, result) in means.iter_mut().zip(results) {
-            let weight = split.validation.len() as f64 / validated as f64;
-            mean.errors.validation += result.errors.validation * weight;
-            mean.errors.training += result.errors.training / splits.len() as f64;
-            mean.size += result.size / splits.len() as f64;
+        sums.resize(results.len(), Candidate::default());
+        for (sum, result) in sums.iter_mut().zip(results) {
+            // Whole mistakes, so that rounding decides no tie.
+            sum.errors.validation +=
+                (result.errors.validation * split.validation.len() as f64).round();
+            sum.errors.training += result.errors.training;
+            sum.size += result.size;
         }
     }
-    // Whole mistakes, so that rounding decides no tie.
-    let rank = |model: &Candidate| {
-        (
-            (model.errors.validation * validated as f64).round() as u64,
-            (model.size * 1e6).round() as u64,
-        )
+    let rank = |model: &usize| (sums[*model].errors.validation, sums[*model].size);
+    let best =
+        (0..sums.len()).reduce(|best, next| if rank(&next) < rank(&best) { next } else { best });
+    let count = splits.len() as f64;
+    let mean = |sum: &Candidate| Candidate {
+        errors: Errors {
+            training: sum.errors.training / count,
+            validation: sum.errors.validation / validated as f64,
+        },
+        size: sum.size / count,
     };
-    let best = (0..means.len()).min_by_key(|&model| rank(&means[model])).unwrap_or(0);
-    Ok((best, means))
+    Ok((best.unwrap_or(0), sums.iter().map(mean).collect()))
 }

@@ -19,6 +19,7 @@ mod columns;
 mod csv;
 mod determination;
 mod error;
+mod predicates;
 mod rules;
 mod tree;
 
@@ -28,6 +29,9 @@ pub use determination::{Determination, DeterminationOptions};
 pub use error::TableError;
 pub use rules::rule_text;
 pub use tree::{Setting, SplitStyle, Tree, TreeLearner, TreeOptions};
+
+pub(crate) const TOPICS: &[(&str, &[crate::machine::Builtin])] =
+    &[("Tables", predicates::BUILTINS)];
 
 /// Is told what share of a search is done, and returns `false` to stop it.
 pub type Progress<'p> = &'p mut dyn FnMut(f64) -> bool;
