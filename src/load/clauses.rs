@@ -1,8 +1,10 @@
 //! Stores the clauses of a source, and settles what happens when a predicate is met again.
 
+use std::rc::Rc;
+
 use super::report::{at_clause, report};
 use super::{Diagnostic, Loader, wording};
-use crate::machine::{Machine, Placement, PredId, Source};
+use crate::machine::{Clause, Machine, Placement, PredId, Source};
 use crate::term::{Atom, Cell, Error, Result};
 
 /// The predicates that the engine calls in a program. Any file, or `assertz/1`, may add to them.
@@ -70,26 +72,35 @@ impl Store {
         Ok(true)
     }
 
-    /// Erases the clauses that other sources gave a predicate.
+    /// Erases the clauses that a predicate had from elsewhere.
     fn take_over(&self, m: &mut Machine, pred: PredId, place: &Source) -> Result<()> {
-        let mut earlier = None;
-        for clause in m.db[pred].clauses() {
-            if let Some(other) = &clause.source
-                && !m.state.get::<Loader>().sources[&self.source].texts.contains(&other.file)
-            {
-                earlier.get_or_insert((other.file, other.line));
-                m.erase_clause(&clause)?;
+        let loaded = &m.state.get::<Loader>().sources[&self.source];
+        let is_foreign = |clause: &Rc<Clause>| match &clause.source {
+            Some(source) => !loaded.texts.contains(&source.file),
+            None => !loaded.familiar.contains(&pred),
+        };
+        let foreign: Vec<Rc<Clause>> = m.db[pred].clauses().filter(is_foreign).collect();
+        let Some(first) = foreign.first() else { return Ok(()) };
+        let name = name_of(m, pred);
+        let (replaced, declaration) = match &first.source {
+            Some(Source { file, line, .. }) => {
+                (format!("{name} of {}:{line}", m.atoms.text(*file)), "multifile")
             }
-        }
-        if let Some((file, line)) = earlier {
-            let name = name_of(m, pred);
-            let file = m.atoms.text(file);
-            let warning = Diagnostic::warning(format!("this replaces {name} of {file}:{line}"))
-                .with_help(format!("to keep both, declare `:- multifile {name}.`"));
-            let warning = at_clause(m, warning, place);
-            report(m, warning);
-        }
-        Ok(())
+            None => (format!("the asserted clauses of {name}"), "dynamic"),
+        };
+        let warning = Diagnostic::warning(format!("this replaces {replaced}"))
+            .with_help(format!("to keep both, put `:- {declaration} {name}.` before it"));
+        let warning = at_clause(m, warning, place);
+        report(m, warning);
+        foreign.iter().try_for_each(|clause| m.erase_clause(clause))
+    }
+}
+
+/// Notes that the source being loaded, if any, expects a predicate to have asserted clauses.
+pub(crate) fn note_dynamic(m: &mut Machine, pred: PredId) {
+    let Loader { frames, sources, .. } = m.state.get::<Loader>();
+    if let Some(frame) = frames.last() {
+        sources[&frame.source].familiar.insert(pred);
     }
 }
 

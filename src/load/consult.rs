@@ -47,7 +47,7 @@ pub(super) fn load(m: &mut Machine, text: Text, into: Atom) -> Result<()> {
     if frames.len() >= DEEPEST && !is_library {
         return Err(Error::resource("nested_files"));
     }
-    sources::forget(m, source)?;
+    let familiar = sources::forget(m, source)?.map(|old| old.predicates).unwrap_or_default();
     let outer_syntax = is_library.then(|| std::mem::take(m.state.get::<Syntax>()));
     let loader = m.state.get::<Loader>();
     let outer_style = loader.style;
@@ -55,7 +55,7 @@ pub(super) fn load(m: &mut Machine, text: Text, into: Atom) -> Result<()> {
         loader.style = Style::default();
     }
     let (texts, predicates) = Default::default();
-    loader.sources.insert(source, Loaded { into, module: None, texts, predicates });
+    loader.sources.insert(source, Loaded { into, module: None, texts, predicates, familiar });
     let term = Source { file: source, ..Source::default() };
     loader.frames.push(Frame { source, module: into, term, deferred: Vec::new() });
 

@@ -17,7 +17,7 @@ mod wording;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-pub(crate) use self::clauses::add_to_current_source;
+pub(crate) use self::clauses::{add_to_current_source, note_dynamic};
 pub(crate) use self::consult::{defer, location};
 pub use self::diagnostic::Diagnostic;
 pub(crate) use self::expansion::{Expander, expand_goal, expanders};
@@ -61,6 +61,8 @@ pub(crate) struct Loaded {
     /// Its own text and those that it includes.
     texts: Vec<Atom>,
     predicates: IndexSet<PredId, FxBuildHasher>,
+    /// Those that it declares dynamic, or defined before a reload. Their asserted clauses stay.
+    familiar: IndexSet<PredId, FxBuildHasher>,
 }
 
 /// What a module offers and takes, beyond what the machine needs to know.

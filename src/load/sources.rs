@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::files::{self, Found, Text};
-use super::{Imports, Loader, consult, library, modules, tidily, with_answer};
+use super::{Imports, Loaded, Loader, consult, library, modules, tidily, with_answer};
 use crate::io::{self, Access};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Error, Result};
@@ -114,12 +114,12 @@ pub(crate) fn unload(m: &mut Machine, spec: Cell) -> Result<()> {
     if m.state.get::<Loader>().frames.iter().any(|frame| frame.source == name) {
         return Err(Error::permission("unload", "source_sink", spec));
     }
-    forget(m, name)
+    forget(m, name).map(drop)
 }
 
 /// Erases the clauses of a source. Those that were asserted, or came from elsewhere, stay.
-pub(super) fn forget(m: &mut Machine, source: Atom) -> Result<()> {
-    let Some(loaded) = m.state.get::<Loader>().sources.shift_remove(&source) else { return Ok(()) };
+pub(super) fn forget(m: &mut Machine, source: Atom) -> Result<Option<Loaded>> {
+    let Some(loaded) = m.state.get::<Loader>().sources.shift_remove(&source) else { return Ok(None) };
     if m.db.predicates().any(|(_, predicate)| predicate.properties.tabled) {
         let goal = m.heap.compound(m.atoms.intern("abolish_all_tables"), &[]);
         let goal = m.qualify(Atom::SYSTEM, goal);
@@ -136,7 +136,7 @@ pub(super) fn forget(m: &mut Machine, source: Atom) -> Result<()> {
             m.abolish(pred)?;
         }
     }
-    Ok(())
+    Ok(Some(loaded))
 }
 
 /// The absolute path of a source, or the name of one that is not a file.

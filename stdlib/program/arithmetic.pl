@@ -19,12 +19,16 @@ arithmetic_function(Qualified) :-
         must_be(nonneg, Arity)
     ;   type_error(predicate_indicator, Indicator)
     ),
-    functor(Function, Name, Arity),
-    (   ( current_arithmetic_function(Function) ; function(Name, Arity, Module) )
+    (   ( built_in_function(Name, Arity) ; function(Name, Arity, Module) )
     ->  true
     ;   ( function(_, _, _) -> true ; assertz((goal_expansion(Old, New) :- expansion(Old, New))) ),
         assertz(function(Name, Arity, Module))
     ).
+
+built_in_function(Name, Arity) :-
+    findall(1, between(1, Arity, _), Ones),
+    Sample =.. [Name|Ones],
+    catch(_ is Sample, error(Formal, _), Formal \= type_error(evaluable, _)).
 
 %! arithmetic_expression_value(:Expression, -Value)
 %  As `is/2`, for an expression built at run time that may use such functions.

@@ -71,6 +71,7 @@ fn declare_each(
 
 fn dynamic(m: &mut Machine, [indicators]: [Cell; 1]) -> Result<bool> {
     declare_each(m, indicators, |m, pred| {
+        load::note_dynamic(m, pred);
         if m.flags.iso { m.make_dynamic(pred) } else { m.set_dynamic(pred, true) }
     })
 }
