@@ -1,4 +1,18 @@
 //! An embeddable Prolog engine that explains its proofs and learns rules.
+//!
+//! ```
+//! let mut engine = hornbook::Engine::new();
+//! engine.load_text("grandparent(G, C) :- parent(G, P), parent(P, C).")?;
+//! engine.add_facts("parent", [("tom", "bob"), ("bob", "ann")])?;
+//!
+//! for answer in engine.query("grandparent(G, C)")?.bind("G", "tom")? {
+//!     assert_eq!(answer?.get::<String>("C")?, "ann");
+//! }
+//! # Ok::<(), hornbook::Error>(())
+//! ```
+//!
+//! Start at [`Engine`]. Its proofs are described in [`proof`], and its learners in [`learn`].
+#![warn(missing_docs)]
 
 mod arith;
 mod builtins;
@@ -12,4 +26,12 @@ pub mod proof;
 mod syntax;
 mod term;
 
+pub use engine::{
+    Answer, Builder, Caller, CancelHandle, Engine, Error, ErrorKind, FromArgs, FromTerm, Goal,
+    IntoArgs, IntoGoal, IntoTerm, Layout, Limit, Limits, OutputBuffer, Prepared, Query, Result,
+    Serde,
+};
+pub use io::Permissions;
+pub use load::Diagnostic;
+pub use syntax::{SyntaxError, TokenKind, tokens};
 pub use term::{Compound, Number, Term};

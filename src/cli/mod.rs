@@ -1,12 +1,24 @@
 //! The commands. Each is a module with its `Args` and a `run` function.
 
+mod completions;
 mod determine;
 mod ebl;
 mod explain;
 mod induce;
+mod json;
+mod query;
+mod repl;
+mod report;
+mod run;
+mod screen;
 mod session;
+mod test;
 mod tree;
 
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -14,17 +26,25 @@ use clap::{Parser, Subcommand};
 use session::{Options, Outcome, Session, Status};
 
 /// A Prolog engine that explains its proofs and learns rules.
+///
+/// With no command, loads the files and opens the REPL.
 #[derive(Parser)]
 #[command(name = "hornbook", version)]
 struct CommandLine {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    repl: repl::Args,
     #[command(flatten)]
     options: Options,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Load files, run each goal once, and exit
+    Run(run::Args),
+    /// Print every answer to a goal, one a line
+    Query(query::Args),
     /// Print the proof of a goal, or why it fails
     Explain(explain::Args),
     /// Print the rule that generalises the proof of a goal
@@ -35,16 +55,48 @@ enum Command {
     Determine(determine::Args),
     /// Learn a decision tree from a table
     Tree(tree::Args),
+    /// Run the plunit tests in files
+    Test(test::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 pub fn main() -> ExitCode {
-    let CommandLine { command, options } = CommandLine::parse();
+    let CommandLine { command, repl, options } = CommandLine::parse_from(arguments());
     let session = Session::new(options);
     session.finish(match command {
-        Command::Explain(args) => explain::run(args, &session),
-        Command::Ebl(args) => ebl::run(args, &session),
-        Command::Induce(args) => induce::run(args, &session),
-        Command::Determine(args) => determine::run(args, &session),
-        Command::Tree(args) => tree::run(args, &session),
+        None => repl::run(repl, &session),
+        Some(_) if !repl.files.is_empty() => Err(miette::miette!("files go after the command")),
+        Some(Command::Run(args)) => run::run(args, &session),
+        Some(Command::Query(args)) => query::run(args, &session),
+        Some(Command::Explain(args)) => explain::run(args, &session),
+        Some(Command::Ebl(args)) => ebl::run(args, &session),
+        Some(Command::Induce(args)) => induce::run(args, &session),
+        Some(Command::Determine(args)) => determine::run(args, &session),
+        Some(Command::Tree(args)) => tree::run(args, &session),
+        Some(Command::Test(args)) => test::run(args, &session),
+        Some(Command::Completions(args)) => completions::run(args, &session),
     })
+}
+
+/// The command line, on which all that follows the path of a `#!` script is the script's.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    if let [_, first, second, ..] = &arguments[..]
+        && second != "--"
+        && is_script(Path::new(first))
+    {
+        arguments.insert(2, "--".into());
+    }
+    arguments
+}
+
+fn is_script(path: &Path) -> bool {
+    // A bare name may be a command, whatever file happens to share it.
+    let is_path = path.extension().is_some() || path.components().count() > 1;
+    let mut start = [0; 2];
+    is_path
+        && path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"#!"
 }

@@ -1,10 +1,18 @@
 //! What every command shares: the global options, the streams and the exit status.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
-use miette::{IntoDiagnostic, WrapErr};
+use hornbook::{Builder, Engine, ErrorKind, Limits, Permissions};
+use miette::IntoDiagnostic;
+
+use super::report::report;
+use super::screen::Screen;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Global options")]
@@ -36,11 +44,19 @@ pub type Outcome = miette::Result<Status>;
 
 pub struct Session {
     options: Options,
+    pub(super) screen: Screen,
+    has_load_failed: AtomicBool,
 }
+
+const ERROR: u8 = 2;
+/// The status that a shell shows for a command stopped by Ctrl-C.
+const INTERRUPTED: u8 = 130;
+/// How long a command has to stop by itself after Ctrl-C. It may be waiting for input.
+const GRACE: Duration = Duration::from_secs(1);
 
 impl Session {
     pub fn new(options: Options) -> Session {
-        Session { options }
+        Session { options, screen: Screen::default(), has_load_failed: false.into() }
     }
 
     /// Whether results are wanted as JSON.
@@ -48,13 +64,69 @@ impl Session {
         self.options.json
     }
 
+    /// Engines that follow the global options, may do anything, and report to standard error.
+    pub fn builder(&self) -> Builder {
+        Engine::builder()
+            .iso(self.options.iso)
+            .jit(!self.options.no_jit)
+            .limits(Limits { memory: self.options.memory_limit, ..Limits::default() })
+            .grant(Permissions::all())
+            .input(io::stdin())
+            .output(self.screen.clone())
+            .terminal(io::stdout().is_terminal())
+            .on_diagnostic(|diagnostic| report(diagnostic))
+    }
+
+    /// As [`Session::builder`], but what the program prints is kept out of a JSON result.
+    pub(super) fn builder_beside_json(&self) -> Builder {
+        if self.json() { self.builder().output(io::stderr()) } else { self.builder() }
+    }
+
+    /// The command's one engine, with the files loaded. Ctrl-C cancels what it runs.
+    pub fn engine(&self, files: &[PathBuf]) -> miette::Result<Engine> {
+        self.engine_from(self.builder_beside_json(), files)
+    }
+
+    /// As [`Session::engine`], with further settings.
+    pub fn engine_from(&self, builder: Builder, files: &[PathBuf]) -> miette::Result<Engine> {
+        let mut engine = builder.build();
+        self.cancel_on_ctrl_c(&engine, false)?;
+        self.load(&mut engine, files)?;
+        Ok(engine)
+    }
+
+    /// Makes Ctrl-C cancel what the engine runs, and also end the command unless it `lives_on`.
+    pub(super) fn cancel_on_ctrl_c(&self, engine: &Engine, lives_on: bool) -> miette::Result<()> {
+        let handle = engine.cancel_handle();
+        let stop = move || {
+            handle.cancel();
+            if !lives_on {
+                std::thread::sleep(GRACE);
+                std::process::exit(INTERRUPTED.into());
+            }
+        };
+        ctrlc::set_handler(stop).into_diagnostic()
+    }
+
+    /// Loads what it can. An error in a file is reported at once, and sets the exit status.
+    pub(super) fn load(&self, engine: &mut Engine, files: &[PathBuf]) -> hornbook::Result<()> {
+        for file in files {
+            match engine.load_file(file) {
+                Err(error) if error.kind() == ErrorKind::Load => self.set_load_failed(true),
+                loaded => loaded?,
+            }
+        }
+        Ok(())
+    }
+
+    /// After a load error the exit status is 2, however the command ends.
+    pub(super) fn set_load_failed(&self, has_failed: bool) {
+        self.has_load_failed.store(has_failed, Relaxed);
+    }
+
     /// Writes a result to standard output as it stands, adding no newline.
     pub fn print(&self, text: impl Display) -> miette::Result<()> {
-        let mut out = io::BufWriter::new(io::stdout().lock());
-        match write!(out, "{text}").and_then(|()| out.flush()) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
-            written => written.into_diagnostic().wrap_err("cannot write to standard output"),
-        }
+        self.screen.print(&text.to_string())
     }
 
     /// Writes a result to standard output as one line of JSON.
@@ -63,14 +135,21 @@ impl Session {
     }
 
     pub fn finish(&self, outcome: Outcome) -> ExitCode {
-        match outcome {
-            Ok(Status::Success) => ExitCode::SUCCESS,
-            Ok(Status::Failure) => ExitCode::FAILURE,
-            Err(error) => {
-                eprintln!("{error:?}");
-                ExitCode::from(2)
-            }
-        }
+        ExitCode::from(match outcome {
+            Ok(_) if self.has_load_failed.load(Relaxed) => ERROR,
+            Ok(Status::Success) => 0,
+            Ok(Status::Failure) => 1,
+            Err(error) => match error.downcast_ref().map(hornbook::Error::kind) {
+                Some(ErrorKind::Halted(status)) => status as u8,
+                Some(ErrorKind::Cancelled) => INTERRUPTED,
+                // Each error in it was reported as it was found.
+                Some(ErrorKind::Load) => ERROR,
+                _ => {
+                    report(error.as_ref());
+                    ERROR
+                }
+            },
+        })
     }
 }
 

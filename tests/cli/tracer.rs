@@ -1,0 +1,60 @@
+use crate::Folder;
+
+fn ports(folder: &Folder, typed: &str) -> Vec<String> {
+    let ran = folder.pipe(&["family.pl"], typed);
+    ran.err.lines().filter_map(|line| line.strip_prefix("   ")).map(String::from).collect()
+}
+
+#[test]
+fn all_four_ports_show() {
+    let expected = [
+        "Call: (1) parent(tom, _A)",
+        "Exit: (1) parent(tom, bob)",
+        "Call: (1) parent(bob, liz)",
+        "Fail: (1) parent(bob, liz)",
+        "Redo: (1) parent(tom, bob)",
+        "Exit: (1) parent(tom, liz)",
+        "Call: (1) parent(liz, liz)",
+        "Fail: (1) parent(liz, liz)",
+    ];
+    assert_eq!(
+        ports(&Folder::new(), "trace, parent(tom, X), parent(X, liz).\nnotrace.\nparent(a, b).\n"),
+        expected
+    );
+}
+
+#[test]
+fn a_spy_point_starts_the_trace() {
+    let shown = ports(&Folder::new(), "spy(parent/2).\natom(a), grandparent(bob, _).\n");
+    assert_eq!(shown.first().unwrap(), "Call: (2) parent(bob, _A)");
+    assert_eq!(shown.last().unwrap(), "Fail: (1) grandparent(bob, _A)");
+}
+
+#[test]
+fn goals_inside_library_calls_and_exceptions_show() {
+    let shown = ports(&Folder::new(), "trace, catch(maplist(throw, [up]), _, true).\n");
+    assert!(shown.contains(&"Exception: (3) throw(up)".into()), "{shown:?}");
+}
+
+#[test]
+fn tracing_changes_no_answer() {
+    let program = "first(X) :- parent(_, X), !.\n\
+                   pick(X) :- ( parent(tom, X) *-> true ; X = none ) ; \\+ first(liz), X = last.\n\
+                   local(X) :- G = (parent(_, X), !), ( G ; X = after ).\n\
+                   sign(0, S) => S = zero.\nsign(_, S) => S = other.\n\
+                   :- table path/1.\npath(X) :- path(X).\npath(1).\n";
+    let folder = Folder::new().with("p.pl", program);
+    for goal in [
+        "first(X)",
+        "pick(X)",
+        "local(X)",
+        "sign(_, X)",
+        "path(X)",
+        "dif(X, bob), first(X)",
+        "bagof(C, P^parent(P, C), X)",
+    ] {
+        let [plain, traced] = ["true", "trace"]
+            .map(|first| folder.run(&["query", &format!("{first}, {goal}"), "family.pl", "p.pl"]));
+        traced.gives(0, &plain.out).says("Exit: (1)");
+    }
+}
