@@ -5,12 +5,18 @@ use crate::machine::{Machine, builtins};
 use crate::term::{Cell, Error, Result, Tag};
 
 builtins! {
+    /// Term is a list that ends in `[]`.
+    pure "is_list"(Term) => is_list;
     /// List has Length items. If both are open, it gives ever longer lists.
     search "length"(List, Length) => length;
     /// Unifies Item with the first item of List that it can. Extends a partial list.
     search "memberchk"(Item, List) => memberchk;
     /// List has Length cells before Tail, which is not a list cell unless List is cyclic.
     pure "$skip_list"(Length, List, Tail) => skip_list;
+}
+
+fn is_list(m: &mut Machine, [term]: [Cell; 1]) -> Result<bool> {
+    Ok(m.heap.skip_list(term).1 == Cell::NIL)
 }
 
 fn length(m: &mut Machine, [list, length]: [Cell; 2]) -> Result<bool> {
