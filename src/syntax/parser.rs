@@ -174,6 +174,10 @@ impl<'p, 's> Parser<'p, 's> {
 
     fn open_arguments(&mut self, name: Atom) -> Option<Operand> {
         self.advance();
+        if self.next.kind == Kind::Close && !self.syntax.is_iso() {
+            self.advance();
+            return Some((name.into(), 0));
+        }
         let first = self.stacks.items.len();
         self.open(Pending::Arguments { name, first }, self.argument_context(false))
     }

@@ -111,8 +111,8 @@ pub(super) enum Task {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Last {
     Other,
-    /// An operator that `(` would turn into a functor.
-    Operator,
+    /// A prefix operator, which `(` would turn into a functor.
+    Prefix,
     /// A prefix minus, which a digit would turn into a sign.
     Minus,
 }
@@ -207,7 +207,7 @@ impl Step<'_, '_> {
         let Writer { last_char, last, .. } = *self.writer;
         let would_join = match first {
             '(' => last != Last::Other,
-            '{' => !self.syntax.is_iso() && (last != Last::Other || is_alphanumeric(last_char)),
+            '{' => last != Last::Other && !self.syntax.is_iso(),
             '0'..='9' if last == Last::Minus => true,
             '\'' => last_char == '\'' || last_char.is_ascii_digit(),
             _ if is_alphanumeric(first) => is_alphanumeric(last_char),
@@ -256,9 +256,10 @@ impl Step<'_, '_> {
             Task::Infix(Atom::COMMA) => self.comma(),
             Task::Infix(Atom::BAR) => self.token("|"),
             Task::Infix(name) => {
+                let start = self.out.len();
                 self.name(name);
-                if !is_symbol(self.writer.last_char) && name != Atom::SEMICOLON {
-                    self.writer.last = Last::Operator;
+                if self.out[start..].starts_with(' ') {
+                    self.token(" ");
                 }
             }
             Task::Name(name) => self.name(name),
@@ -385,7 +386,7 @@ impl Step<'_, '_> {
         match operator.specifier.fixity() {
             Fixity::Prefix => {
                 self.name(name);
-                self.writer.last = if name == Atom::MINUS { Last::Minus } else { Last::Operator };
+                self.writer.last = if name == Atom::MINUS { Last::Minus } else { Last::Prefix };
                 if name == Atom::MINUS && self.syntax.is_iso() && self.may_start_with_digit(first) {
                     self.open_parenthesis();
                     return self.then([Task::Term(first, place.inner(1200, false))]);

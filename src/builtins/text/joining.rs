@@ -131,13 +131,14 @@ fn split_string(m: &mut Machine, [string, separators, pad, strings]: [Cell; 4]) 
     let (text, separators, pad) =
         (text_arg(m, string)?, text_arg(m, separators)?, text_arg(m, pad)?);
     let is_pad = |c| pad.contains(c);
-    // Padding is skipped before a separator is sought, so separators that are padding too merge.
-    let mut rest = Some(text.trim_end_matches(is_pad));
+    let mut rest = Some(text.trim_matches(is_pad));
     let pieces = std::iter::from_fn(|| {
-        let text = rest?.trim_start_matches(is_pad);
-        let cut = text.split_once(|c| separators.contains(c));
-        rest = cut.map(|(_, after)| after);
-        Some(cut.map_or(text, |(piece, _)| piece).trim_end_matches(is_pad))
+        let text = rest?;
+        let (piece, after) = text.split_at(text.find(|c| separators.contains(c)).unwrap_or(text.len()));
+        // A separator that is padding too takes the padding after it along.
+        let unpadded = after.strip_prefix(is_pad).map(|after| after.trim_start_matches(is_pad));
+        rest = unpadded.or_else(|| after.strip_prefix(|_| true));
+        Some(piece.trim_matches(is_pad))
     });
     unify_pieces(m, strings, pieces, DoubleQuotes::String)
 }

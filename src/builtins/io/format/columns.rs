@@ -46,10 +46,11 @@ impl Columns {
         self.stop_at(Some(self.last_stop + width));
     }
 
-    /// Sets a stop at a column, or where the text is if that is further or none is given.
+    /// Sets a stop at a column, or where the text is. Text that overruns it shifts the later stops.
     pub fn stop_at(&mut self, stop: Option<usize>) {
         let column = self.column();
-        let padding = stop.unwrap_or(column).saturating_sub(column);
+        let stop = stop.unwrap_or(column);
+        let padding = stop.saturating_sub(column);
         if self.fills.is_empty() {
             self.fills.push((self.text.len(), ' '));
         }
@@ -60,7 +61,6 @@ impl Columns {
             self.text.insert_str(offset, &run);
         }
         self.measured = self.text.len();
-        self.position.column += padding;
-        self.last_stop = self.position.column;
+        (self.position.column, self.last_stop) = (stop, stop);
     }
 }
