@@ -234,6 +234,9 @@ impl Machine {
                 }
                 Instr::Retry { regs, .. } => {
                     self.warm::<TIERED>(op);
+                    if TIERED && self.heap.has_overwrites() {
+                        note::<TIERED>(op, Seen::GENERAL);
+                    }
                     self.stacks.restore(&mut self.heap);
                     for (&reg, &cell) in regs.iter().zip(self.stacks.saved()) {
                         self.regs.set(reg.into(), cell);

@@ -40,7 +40,7 @@ pub use self::profile::Seen;
 pub use self::query::Query;
 pub use self::scan::Visit;
 pub use self::stacks::{Choice, Registers, Stacks};
-pub use self::tier::{NativeCompiler, Tier};
+pub use self::tier::{Enter, NativeCompiler, Tier};
 use crate::arith;
 pub use crate::compile::PredId;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Result};

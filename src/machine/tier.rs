@@ -13,6 +13,8 @@ pub trait NativeCompiler {
 pub type Enter = unsafe extern "C" fn(*mut Machine, *const Op) -> *const Op;
 
 pub struct Tier {
+    /// The step that native code last jumped to.
+    pub next: *const Op,
     /// The step whose native code has just met a case that it was not made for.
     pub missed: *const Op,
     /// What a routine that native code called has raised.
@@ -29,8 +31,9 @@ pub struct Tier {
 
 impl Default for Tier {
     fn default() -> Tier {
-        let (missed, absent) = (std::ptr::null(), std::ptr::null());
+        let (next, missed, absent) = (std::ptr::null(), std::ptr::null(), std::ptr::null());
         Tier {
+            next,
             missed,
             error: None,
             enter: None,

@@ -96,6 +96,11 @@ impl Heap {
         )
     }
 
+    #[inline(always)]
+    pub fn has_overwrites(&self) -> bool {
+        !self.overwritten.is_empty()
+    }
+
     /// The memory that the cells and the trail use.
     pub fn used_bytes(&self) -> usize {
         self.top_bytes + 4 * self.trail_len + size_of_val(&self.overwritten[..])
