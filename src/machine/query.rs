@@ -73,7 +73,7 @@ impl Machine {
     pub fn next(&mut self, query: &Query) -> Result<bool> {
         let run = self.innermost(query);
         let (goal, module) = (run.goal.take(), run.outer.context);
-        (self.error_source, self.pc) = (None, std::ptr::null());
+        (self.error_source, self.pc, self.caller) = (None, std::ptr::null(), std::ptr::null());
         let start = match goal {
             Some(goal) => {
                 self.stacks.continuation = self.codes.stub(Stub::Answer);

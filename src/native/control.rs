@@ -151,6 +151,12 @@ impl Builder<'_> {
     pub fn start_guard(&mut self) {
         let jumps = (self.index..).zip(&self.code.ops[self.index..]).filter(|(_, op)| op.target != 0);
         let undo = jumps.map(|(index, op)| index + op.target as usize).next().expect("a guard that can fail");
+        // Undoing the guard frees what it has built, so what outlives it is boxed beforehand.
+        for reg in self.code.liveness.regs(undo) {
+            if matches!(self.fact(Operand::reg(reg)), Fact::Float(_)) {
+                self.reg(reg);
+            }
+        }
         self.state.guard = Guard::Unmarked(undo);
         self.forget_fresh();
     }
@@ -169,7 +175,7 @@ impl Builder<'_> {
     pub fn undo_guard(&mut self) {
         let trail_len = self.get(field!(guard_trail_len));
         self.undo(trail_len);
-        // A float that was boxed within the guard must outlive it, so the heap stays as it is.
+        self.state.heap_top = (self.get(field!(heap.trailed_bytes)), 0);
         self.state.guard = Guard::None;
         self.goto(self.op().target + 1);
     }
@@ -212,8 +218,6 @@ impl Builder<'_> {
         let retry = &self.code.ops[self.index + self.op().target as usize];
         let Instr::Retry { regs, .. } = &retry.instr else { unreachable!("an alternative starts with a retry") };
         let is_marked = matches!(self.state.guard, Guard::Marked(_));
-        // What the choice point saves may have been built or boxed since the mark, so it keeps
-        // the whole heap.
         let cells: Vec<Value> = regs.iter().map(|&reg| self.reg(reg).value).collect();
         let saved_offset = |at: usize| 8 * (at as i32 - cells.len() as i32);
         let choice = match self.state.cached.popped.take().filter(|popped| popped.1.len() == cells.len()) {

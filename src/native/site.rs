@@ -129,8 +129,9 @@ impl Builder<'_> {
             Err(cell) => Held { value: None, fact: Fact::Const(cell), is_stored: false },
             Ok(src) => {
                 // A float stays unboxed only if no second register could box it again.
-                let is_last_use = self.code.liveness.regs(self.index + 1).all(|live| live != src);
-                let is_single = is_last_use && matches!(self.op().instr, Instr::Move { .. }) && self.may_stay_unboxed(dst);
+                let is_single = matches!(self.op().instr, Instr::Move { .. })
+                    && self.code.liveness.regs(self.index + 1).all(|live| live != src)
+                    && self.may_stay_unboxed(dst);
                 if !(is_single && matches!(self.state.regs[usize::from(src)].fact, Fact::Float(_))) {
                     self.reg(src);
                 }

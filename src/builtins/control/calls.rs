@@ -4,6 +4,7 @@
 //! at run time, and hand the goal to that same compiler.
 
 use crate::compile::is_body;
+use crate::io::{self, Access};
 use crate::machine::{Machine, builtins};
 use crate::term::{Atom, Cell, Error, ErrorKind, Result};
 
@@ -147,6 +148,7 @@ fn guard(
 fn halt(m: &mut Machine, [status]: [Cell; 1]) -> Result<bool> {
     let code =
         i32::try_from(m.int_arg(status)?).map_err(|_| Error::representation("exit_status"))?;
+    io::require(m, Access::Halt, status)?;
     Err(ErrorKind::Halt(code).into())
 }
 
