@@ -42,6 +42,10 @@ impl Machine {
         self.heap.get(base)
     }
 
+    pub(super) fn has_bag_above(&self, level: usize) -> bool {
+        self.bags.last().is_some_and(|bag| bag.level >= level)
+    }
+
     pub(super) fn drop_bags(&mut self, level: usize) {
         while let Some(bag) = self.bags.pop_if(|bag| bag.level >= level) {
             self.meter.held_bytes -= 8 * bag.cells.len();

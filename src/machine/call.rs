@@ -18,7 +18,9 @@ impl Machine {
                 self.stacks.pop();
                 Ok(self.backtrack())
             }
-            Stub::NewAnswer | Stub::Complete | Stub::Answer | Stub::Exhausted => {
+            Stub::NewAnswer => self.new_answer(),
+            Stub::Complete => self.complete(),
+            Stub::Answer | Stub::Exhausted => {
                 unreachable!("these end the run")
             }
         }

@@ -205,7 +205,8 @@ impl Machine {
                 _ => None,
             })
             .expect("a run starts with a choice point");
-        self.abandon_above(level);
+        self.drop_bags(level);
+        self.abandon_tables(level);
         while level < self.stacks.cleanup_level() {
             self.stacks.choice = self.stacks.cleanup;
             let has_exited = !self.heap.deref(self.stacks.saved()[0]).is_var();
@@ -219,10 +220,5 @@ impl Machine {
         self.stacks.choice = self.stacks.at_level(level);
         self.stacks.restore(&mut self.heap);
         stub == Stub::Catch
-    }
-
-    /// Drops the unfinished work of the goals above a level.
-    fn abandon_above(&mut self, level: usize) {
-        self.drop_bags(level);
     }
 }

@@ -1,10 +1,11 @@
 //! The poll: one check, every so many inferences, of interrupts, limits and memory.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use super::Machine;
-use crate::term::{Cell, Error, ErrorKind, Heap, Result};
+use crate::term::{Cell, Error, ErrorKind, Heap, Result, Term};
 
 /// The most inferences between two polls.
 const SLICE: i64 = 2048;
@@ -59,6 +60,9 @@ pub(super) struct Meter {
     /// Collects at every poll, and polls at every call.
     pub stress: bool,
     in_grace: bool,
+    /// By the time that each is due, and its number.
+    alarms: BTreeMap<(i64, i64), Term>,
+    alarms_set: i64,
 }
 
 impl Meter {
@@ -75,6 +79,8 @@ impl Meter {
             statistics: Statistics::default(),
             stress: false,
             in_grace: false,
+            alarms: BTreeMap::new(),
+            alarms_set: 0,
         }
     }
 }
@@ -119,12 +125,22 @@ impl Machine {
     }
 
     pub fn limit(&self, limit: Limit) -> i64 {
-        self.heap.get(limit as usize).as_int().expect("limits are integers")
+        let held = self.limit_term(limit);
+        let value = self.heap.args(held).first().map_or(held, |&value| self.heap.deref(value));
+        value.as_int().unwrap_or(0)
+    }
+
+    /// A limit as it is held: an integer, or a compound whose first argument is one.
+    pub fn limit_term(&self, limit: Limit) -> Cell {
+        self.heap.get(limit as usize)
     }
 
     /// Sets a limit until backtracking restores the one before. Outside a run it stays.
     pub fn set_limit(&mut self, limit: Limit, value: i64) {
-        let value = Cell::int(value.clamp(0, Limit::NONE));
+        self.set_limit_term(limit, Cell::int(value.clamp(0, Limit::NONE)));
+    }
+
+    pub fn set_limit_term(&mut self, limit: Limit, value: Cell) {
         if self.runs.is_empty() {
             self.heap.set(limit as usize, value);
         } else {
@@ -139,6 +155,7 @@ impl Machine {
         replace: impl Fn(Limit, i64, i64) -> i64,
         work: impl FnOnce(&mut Machine) -> T,
     ) -> T {
+        let held = Limit::ALL.map(|limit| self.limit_term(limit));
         let before = Limit::ALL.map(|limit| self.limit(limit));
         if before == [Limit::NONE; 2] {
             return work(self);
@@ -147,7 +164,7 @@ impl Machine {
             self.heap.set(limit as usize, Cell::int(replace(limit, value, self.reading(limit))));
         }
         let result = work(self);
-        self.heap.slice_mut(0, RESERVED_CELLS).copy_from_slice(&before.map(Cell::int));
+        self.heap.slice_mut(0, RESERVED_CELLS).copy_from_slice(&held);
         self.poll_soon();
         result
     }
@@ -197,7 +214,30 @@ impl Machine {
             self.interrupt.store(false, Ordering::Relaxed);
             return Err(ErrorKind::Interrupted.into());
         }
-        self.check_limit(Limit::Time)
+        self.check_limit(Limit::Time)?;
+        self.ring_alarms()
+    }
+
+    /// Has a goal run after this many microseconds, and gives the alarm's number.
+    pub fn set_alarm(&mut self, microseconds: i64, goal: Term) -> i64 {
+        self.meter.alarms_set += 1;
+        let due = self.reading(Limit::Time).saturating_add(microseconds);
+        self.meter.alarms.insert((due, self.meter.alarms_set), goal);
+        self.meter.alarms_set
+    }
+
+    pub fn remove_alarm(&mut self, number: i64) {
+        self.meter.alarms.retain(|key, _| key.1 != number);
+    }
+
+    fn ring_alarms(&mut self) -> Result<()> {
+        while self.meter.alarms.keys().next().is_some_and(|key| key.0 <= self.reading(Limit::Time))
+        {
+            let (_, goal) = self.meter.alarms.pop_first().expect("the alarm that is due");
+            let goal = self.heap.import(&mut self.atoms, &goal);
+            self.once(goal)?;
+        }
+        Ok(())
     }
 
     /// The memory that counts toward the limit, garbage included.

@@ -21,6 +21,7 @@ mod query;
 mod scan;
 mod stacks;
 mod sweep;
+mod tabling;
 mod tier;
 
 use std::rc::Rc;
@@ -112,6 +113,7 @@ pub struct Machine {
     runs: Vec<query::Run>,
     open_choices: choose::OpenChoices,
     bags: Vec<bags::Bag>,
+    tables: tabling::Tables,
     globals: globals::Globals,
     meter: limits::Meter,
     error_source: Option<Source>,
@@ -151,6 +153,7 @@ impl Machine {
             runs: Vec::new(),
             open_choices: choose::OpenChoices::default(),
             bags: Vec::new(),
+            tables: tabling::Tables::default(),
             globals: globals::Globals::default(),
             meter,
             error_source: None,

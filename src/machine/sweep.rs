@@ -97,6 +97,7 @@ impl Machine {
         used.note(self.stacks.choice_words());
         self.runs.iter().for_each(|run| used.note(&run.outer.regs));
         self.bags.iter().for_each(|bag| used.note(&bag.cells));
+        self.tables.for_each_block(|cells| used.note(cells));
         self.codes.by_address.values().for_each(|code| used.note_code(code));
         for (_, predicate) in self.db.predicates() {
             predicate.clauses().for_each(|clause| used.note(clause.term.cells()));

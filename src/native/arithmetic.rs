@@ -40,7 +40,8 @@ impl<'a> Builder<'a> {
 
     pub fn assign_float(&mut self, dst: Reg, float: Value) {
         self.reserve(2);
-        self.state.regs[usize::from(dst)] = Held { value: None, fact: Fact::Float(float), is_stored: false };
+        self.state.regs[usize::from(dst)] =
+            Held { value: None, fact: Fact::Float(float), is_stored: false };
         if !self.may_stay_unboxed(dst) {
             self.reg(dst);
         }
@@ -56,7 +57,12 @@ impl<'a> Builder<'a> {
         self.require_tag(&mut known, if is_int { Tag::Int } else { Tag::Float });
         if !is_int {
             let place = self.place(known.value);
-            return self.cursor.ins().load(F64, MemFlagsData::trusted(), place, 8 - Tag::Float as i32);
+            return self.cursor.ins().load(
+                F64,
+                MemFlagsData::trusted(),
+                place,
+                8 - Tag::Float as i32,
+            );
         }
         let int = self.untag(known.value);
         if exact {
@@ -148,7 +154,13 @@ impl<'a> Builder<'a> {
         result
     }
 
-    fn require_that(&mut self, value: Value, condition: IntCC, bound: i64, require: Require<'_, 'a>) {
+    fn require_that(
+        &mut self,
+        value: Value,
+        condition: IntCC,
+        bound: i64,
+        require: Require<'_, 'a>,
+    ) {
         let holds = self.cursor.ins().icmp_imm_s(condition, value, bound);
         require(self, holds);
     }
@@ -160,7 +172,9 @@ impl<'a> Builder<'a> {
             Comparison::LessEqual => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
             Comparison::Greater => (IntCC::SignedGreaterThan, FloatCC::GreaterThan),
             Comparison::Unequal => (IntCC::NotEqual, FloatCC::NotEqual),
-            Comparison::GreaterEqual => (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual),
+            Comparison::GreaterEqual => {
+                (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual)
+            }
         };
         if self.expects_floats(&operands) {
             let (a, b) = (self.float(0, operands[0], true), self.float(1, operands[1], true));
@@ -178,7 +192,10 @@ impl<'a> Builder<'a> {
     pub fn unary(&mut self, function: Option<Unary>, dst: Reg, src: Operand) {
         use Unary::{Abs, BitNot, Float, Negate, Plus, Sqrt};
         let makes_float = matches!(function, Some(Float | Sqrt)) && self.expected(0, src) == INT;
-        if makes_float || (self.expects_floats(&[src]) && matches!(function, None | Some(Plus | Negate | Abs | Float | Sqrt))) {
+        if makes_float
+            || (self.expects_floats(&[src])
+                && matches!(function, None | Some(Plus | Negate | Abs | Float | Sqrt)))
+        {
             let x = self.float(0, src, false);
             let result = match function {
                 Some(Negate) => self.cursor.ins().fneg(x),
@@ -194,7 +211,11 @@ impl<'a> Builder<'a> {
                     let (zero, scaled) = (builder.constant(TAG), builder.scaled(x));
                     let negated = builder.cursor.ins().ssub_overflow(zero, scaled);
                     let negated = builder.checked(negated, require);
-                    if function == Some(Abs) { builder.cursor.ins().smax(negated, x.value) } else { negated }
+                    if function == Some(Abs) {
+                        builder.cursor.ins().smax(negated, x.value)
+                    } else {
+                        negated
+                    }
                 }
                 Some(BitNot) => builder.cursor.ins().bxor_imm_s(x.value, !7),
                 _ => x.value,
@@ -202,12 +223,18 @@ impl<'a> Builder<'a> {
             builder.finish_int(dst, result);
         };
         let is_inline = matches!(function, None | Some(Plus | Negate | Abs | BitNot));
-        self.with_ints([src], is_inline.then_some(inline), |builder, [x]| builder.calculate(dst, [x, x]));
+        self.with_ints([src], is_inline.then_some(inline), |builder, [x]| {
+            builder.calculate(dst, [x, x])
+        });
     }
 
     pub fn binary(&mut self, function: Binary, dst: Reg, operands: [Operand; 2]) {
-        use Binary::{Add, BitAnd, BitOr, Div, Divide, IntDivide, Max, Min, Mod, Multiply, Rem, ShiftLeft, ShiftRight, Subtract, Xor};
-        if self.expects_floats(&operands) && matches!(function, Add | Subtract | Multiply | Divide) {
+        use Binary::{
+            Add, BitAnd, BitOr, Div, Divide, IntDivide, Max, Min, Mod, Multiply, Rem, ShiftLeft,
+            ShiftRight, Subtract, Xor,
+        };
+        if self.expects_floats(&operands) && matches!(function, Add | Subtract | Multiply | Divide)
+        {
             let (a, b) = (self.float(0, operands[0], false), self.float(1, operands[1], false));
             let result = match function {
                 Add => self.cursor.ins().fadd(a, b),
@@ -221,7 +248,11 @@ impl<'a> Builder<'a> {
             let result = match function {
                 Add | Subtract => {
                     let (b, ins) = (builder.scaled(b), builder.cursor.ins());
-                    let sum = if function == Add { ins.sadd_overflow(a.value, b) } else { ins.ssub_overflow(a.value, b) };
+                    let sum = if function == Add {
+                        ins.sadd_overflow(a.value, b)
+                    } else {
+                        ins.ssub_overflow(a.value, b)
+                    };
                     builder.checked(sum, require)
                 }
                 Multiply => {
@@ -245,9 +276,23 @@ impl<'a> Builder<'a> {
         };
         let is_inline = matches!(
             function,
-            Add | Subtract | Multiply | BitAnd | BitOr | Xor | Min | Max | ShiftLeft | ShiftRight | IntDivide | Div | Mod | Rem
+            Add | Subtract
+                | Multiply
+                | BitAnd
+                | BitOr
+                | Xor
+                | Min
+                | Max
+                | ShiftLeft
+                | ShiftRight
+                | IntDivide
+                | Div
+                | Mod
+                | Rem
         );
-        self.with_ints(operands, is_inline.then_some(inline), |builder, knowns| builder.calculate(dst, knowns));
+        self.with_ints(operands, is_inline.then_some(inline), |builder, knowns| {
+            builder.calculate(dst, knowns)
+        });
     }
 
     fn shift(&mut self, function: Binary, a: Known, b: Known, require: Require<'_, 'a>) -> Value {
@@ -268,14 +313,19 @@ impl<'a> Builder<'a> {
     /// Division by a positive integer, which cannot overflow or trap.
     fn divide(&mut self, function: Binary, a: Known, b: Known, require: Require<'_, 'a>) -> Value {
         let (dividend, divisor) = (self.untag(a.value), self.untag(b.value));
-        let constant = if let Fact::Const(cell) = b.fact { cell.as_int().filter(|&it| it > 0) } else { None };
+        let constant =
+            if let Fact::Const(cell) = b.fact { cell.as_int().filter(|&it| it > 0) } else { None };
         if constant.is_none() {
             self.require_that(b.value, IntCC::SignedGreaterThan, Cell::int(0).0 as i64, require);
         }
         // Rounding down is rounding toward zero on the complement of a negative dividend.
         let sign = self.cursor.ins().sshr_imm_s(dividend, 63);
         let rounds_down = matches!(function, Binary::Div | Binary::Mod);
-        let size = if rounds_down { self.cursor.ins().bxor(dividend, sign) } else { self.cursor.ins().iabs(dividend) };
+        let size = if rounds_down {
+            self.cursor.ins().bxor(dividend, sign)
+        } else {
+            self.cursor.ins().iabs(dividend)
+        };
         let quotient = match constant {
             Some(divisor) => self.divide_by_constant(size, divisor as u64),
             None => self.cursor.ins().udiv(size, divisor),

@@ -6,7 +6,9 @@ use std::mem::offset_of;
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{AbiParam, Block, Function, InstBuilder, MemFlagsData, Signature, Value};
+use cranelift_codegen::ir::{
+    AbiParam, Block, Function, InstBuilder, MemFlagsData, Signature, Value,
+};
 use cranelift_codegen::isa::CallConv;
 
 use super::paths::Path;
@@ -146,7 +148,11 @@ pub fn signature(convention: CallConv, params: usize) -> Signature {
 }
 
 /// Starts a function of `params` words, and gives them.
-pub fn start(function: &mut Function, convention: CallConv, params: usize) -> (FuncCursor<'_>, Vec<Value>) {
+pub fn start(
+    function: &mut Function,
+    convention: CallConv,
+    params: usize,
+) -> (FuncCursor<'_>, Vec<Value>) {
     function.signature = signature(convention, params);
     let entry = function.dfg.make_block();
     function.layout.append_block(entry);
@@ -190,7 +196,11 @@ impl<'a> Builder<'a> {
 
     /// A bit for each tag that an operand of the current step has been seen with.
     pub fn seen_tags(&self, operand: u32) -> u8 {
-        if self.is_eager { !Tag::Header.bit() } else { (self.op().seen.get().0 >> (8 * operand)) as u8 }
+        if self.is_eager {
+            !Tag::Header.bit()
+        } else {
+            (self.op().seen.get().0 >> (8 * operand)) as u8
+        }
     }
 
     pub fn constant(&mut self, value: i64) -> Value {
@@ -302,7 +312,8 @@ impl<'a> Builder<'a> {
             (_, Fact::Const(cell)) => return self.known_constant(cell),
             (Some(value), _) => value,
             (None, Fact::Float(float)) => {
-                let (block, header) = (self.allocate(2), self.constant(Cell::FLOAT_HEADER.0 as i64));
+                let (block, header) =
+                    (self.allocate(2), self.constant(Cell::FLOAT_HEADER.0 as i64));
                 self.write(block, 0, header);
                 self.write(block, 1, float);
                 self.pointer(block, Cell::pointer(Tag::Float, 0))
@@ -335,7 +346,8 @@ impl<'a> Builder<'a> {
     pub fn learn(&mut self, known: &mut Known, fact: Fact) {
         known.fact = fact;
         let Some(reg) = known.reg else { return };
-        if !matches!(self.state.guard, Guard::Marked(undo) if self.code.liveness.regs(undo).any(|live| live == reg)) {
+        if !matches!(self.state.guard, Guard::Marked(undo) if self.code.liveness.regs(undo).any(|live| live == reg))
+        {
             let held = &mut self.state.regs[usize::from(reg)];
             (held.value, held.fact) = (Some(known.value), fact);
         }
@@ -343,7 +355,11 @@ impl<'a> Builder<'a> {
 
     /// Any variable may be bound from here on, or be older than a choice point.
     pub fn forget_fresh(&mut self) {
-        self.state.regs.iter_mut().filter(|held| held.fact == Fact::Fresh).for_each(|held| held.fact = Fact::Unknown);
+        self.state
+            .regs
+            .iter_mut()
+            .filter(|held| held.fact == Fact::Fresh)
+            .for_each(|held| held.fact = Fact::Unknown);
     }
 
     /// Writes a register to memory, unless it is there.
@@ -358,12 +374,19 @@ impl<'a> Builder<'a> {
     pub fn call_routine(&mut self, routine: *const (), args: &[Value]) -> Value {
         let top = self.heap_top();
         self.set(field!(heap.top_bytes), top);
-        let signature = self.cursor.func.import_signature(signature(self.convention, 1 + args.len()));
+        let signature =
+            self.cursor.func.import_signature(signature(self.convention, 1 + args.len()));
         let routine = self.address(routine);
-        let call = self.cursor.ins().call_indirect(signature, routine, &[&[self.machine], args].concat());
+        let call =
+            self.cursor.ins().call_indirect(signature, routine, &[&[self.machine], args].concat());
         (self.state.heap_top, self.state.room) = ((self.get(field!(heap.top_bytes)), 0), 0);
         (self.state.cached, self.state.exit) = (Cached::default(), None);
-        for held in self.state.regs.iter_mut().filter(|held| matches!(held.fact, Fact::Fresh | Fact::Level(_))) {
+        for held in self
+            .state
+            .regs
+            .iter_mut()
+            .filter(|held| matches!(held.fact, Fact::Fresh | Fact::Level(_)))
+        {
             held.fact = Fact::Unknown;
         }
         self.cursor.func.dfg.first_result(call)
@@ -381,10 +404,10 @@ impl<'a> Builder<'a> {
 
     /// Puts the later arguments in memory, and gives the top of the heap and the first ones.
     pub fn pass_arguments(&mut self, arity: usize) -> Vec<Value> {
-        let mut args: Vec<Value> = (0..arity.min(PASSED_REGS)).map(|reg| self.reg(reg as Reg).value).collect();
+        let mut args: Vec<Value> =
+            (0..arity.min(PASSED_REGS)).map(|reg| self.reg(reg as Reg).value).collect();
         (PASSED_REGS..arity).for_each(|reg| self.spill(reg as Reg));
         args.insert(0, self.heap_top());
         args
     }
 }
-

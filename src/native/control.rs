@@ -65,13 +65,23 @@ impl Builder<'_> {
         self.jump_to_gate(pred, arity);
     }
 
-    pub fn execute(&mut self, pred: PredId, arity: Reg, moves: &[(Reg, Operand)], deallocate: bool) {
+    pub fn execute(
+        &mut self,
+        pred: PredId,
+        arity: Reg,
+        moves: &[(Reg, Operand)],
+        deallocate: bool,
+    ) {
         if deallocate {
             let continuation = self.deallocate();
             self.set(field!(stacks.continuation), continuation);
         }
         moves.iter().for_each(|&(dst, src)| self.copy(dst, src));
-        if self.loop_head.is_some() && Some(pred) == self.code.owner { self.repeat(arity) } else { self.jump_to_gate(pred, arity) }
+        if self.loop_head.is_some() && Some(pred) == self.code.owner {
+            self.repeat(arity)
+        } else {
+            self.jump_to_gate(pred, arity)
+        }
     }
 
     fn jump_to_gate(&mut self, pred: PredId, arity: Reg) {
@@ -81,7 +91,8 @@ impl Builder<'_> {
 
     pub fn proceed(&mut self, deallocate: bool) {
         // A continuation has a frame of its own, so it does not read the machine's copy.
-        let continuation = if deallocate { self.deallocate() } else { self.get(field!(stacks.continuation)) };
+        let continuation =
+            if deallocate { self.deallocate() } else { self.get(field!(stacks.continuation)) };
         self.jump_to_site(continuation, 0);
     }
 
@@ -98,7 +109,8 @@ impl Builder<'_> {
 
     fn set_choice(&mut self, choice: Value) {
         self.set(field!(stacks.choice), choice);
-        (self.state.cached.choice, self.state.cached.popped, self.state.exit) = (Some(choice), None, None);
+        (self.state.cached.choice, self.state.cached.popped, self.state.exit) =
+            (Some(choice), None, None);
     }
 
     /// Pops the frame, and gives its continuation.
@@ -127,7 +139,8 @@ impl Builder<'_> {
             let (parent, top) = (self.frame(), self.frames_top());
             let frame = self.add(top, 8 * i64::from(size) - i64::from(PARENT));
             self.exit_past(frame, field!(stacks.frames_end));
-            let (continuation, distance) = (self.get(field!(stacks.continuation)), self.cursor.ins().isub(frame, parent));
+            let (continuation, distance) =
+                (self.get(field!(stacks.continuation)), self.cursor.ins().isub(frame, parent));
             self.store(frame, CONTINUATION, continuation);
             self.store(frame, PARENT, distance);
             self.set_frame(frame);
@@ -149,8 +162,12 @@ impl Builder<'_> {
     }
 
     pub fn start_guard(&mut self) {
-        let jumps = (self.index..).zip(&self.code.ops[self.index..]).filter(|(_, op)| op.target != 0);
-        let undo = jumps.map(|(index, op)| index + op.target as usize).next().expect("a guard that can fail");
+        let jumps =
+            (self.index..).zip(&self.code.ops[self.index..]).filter(|(_, op)| op.target != 0);
+        let undo = jumps
+            .map(|(index, op)| index + op.target as usize)
+            .next()
+            .expect("a guard that can fail");
         // Undoing the guard frees what it has built, so what outlives it is boxed beforehand.
         for reg in self.code.liveness.regs(undo) {
             if matches!(self.fact(Operand::reg(reg)), Fact::Float(_)) {
@@ -216,35 +233,42 @@ impl Builder<'_> {
 
     pub fn push_choice(&mut self) {
         let retry = &self.code.ops[self.index + self.op().target as usize];
-        let Instr::Retry { regs, .. } = &retry.instr else { unreachable!("an alternative starts with a retry") };
+        let Instr::Retry { regs, .. } = &retry.instr else {
+            unreachable!("an alternative starts with a retry")
+        };
         let is_marked = matches!(self.state.guard, Guard::Marked(_));
         let cells: Vec<Value> = regs.iter().map(|&reg| self.reg(reg).value).collect();
         let saved_offset = |at: usize| 8 * (at as i32 - cells.len() as i32);
-        let choice = match self.state.cached.popped.take().filter(|popped| popped.1.len() == cells.len()) {
-            Some((choice, before)) => {
-                for at in (0..cells.len()).filter(|&at| cells[at] != before[at]) {
-                    self.store(choice, saved_offset(at), cells[at]);
+        let choice =
+            match self.state.cached.popped.take().filter(|popped| popped.1.len() == cells.len()) {
+                Some((choice, before)) => {
+                    for at in (0..cells.len()).filter(|&at| cells[at] != before[at]) {
+                        self.store(choice, saved_offset(at), cells[at]);
+                    }
+                    choice
                 }
-                choice
-            }
-            None => {
-                let below = self.choice();
-                let choice = self.add(below, CHOICE_BYTES + 8 * cells.len() as i64);
-                let end = self.add(choice, CHOICE_BYTES);
-                self.exit_past(end, field!(stacks.choices_end));
-                cells.iter().enumerate().for_each(|(at, &cell)| self.store(choice, saved_offset(at), cell));
-                for (offset, value) in [
-                    (in_choice!(saved), self.constant(cells.len() as i64)),
-                    (in_choice!(frame), self.frame()),
-                    (in_choice!(continuation), self.get(field!(stacks.continuation))),
-                    (in_choice!(frames_top), self.frames_top()),
-                ] {
-                    self.store(choice, offset, value);
+                None => {
+                    let below = self.choice();
+                    let choice = self.add(below, CHOICE_BYTES + 8 * cells.len() as i64);
+                    let end = self.add(choice, CHOICE_BYTES);
+                    self.exit_past(end, field!(stacks.choices_end));
+                    cells
+                        .iter()
+                        .enumerate()
+                        .for_each(|(at, &cell)| self.store(choice, saved_offset(at), cell));
+                    for (offset, value) in [
+                        (in_choice!(saved), self.constant(cells.len() as i64)),
+                        (in_choice!(frame), self.frame()),
+                        (in_choice!(continuation), self.get(field!(stacks.continuation))),
+                        (in_choice!(frames_top), self.frames_top()),
+                    ] {
+                        self.store(choice, offset, value);
+                    }
+                    choice
                 }
-                choice
-            }
-        };
-        let trail_len = self.get(if is_marked { field!(guard_trail_len) } else { field!(heap.trail_len) });
+            };
+        let trail_len =
+            self.get(if is_marked { field!(guard_trail_len) } else { field!(heap.trail_len) });
         let (alternative, top) = (self.address(retry), self.heap_top());
         self.store(choice, in_choice!(alternative), alternative);
         self.store(choice, in_choice!(heap_top_bytes), top);
@@ -259,14 +283,17 @@ impl Builder<'_> {
         let choice = self.choice();
         let trail_len = self.load(choice, in_choice!(trail_len));
         self.undo(trail_len);
-        let (top, frozen) = (self.load(choice, in_choice!(heap_top_bytes)), self.get(field!(heap.frozen_bytes)));
+        let (top, frozen) =
+            (self.load(choice, in_choice!(heap_top_bytes)), self.get(field!(heap.frozen_bytes)));
         let top = self.cursor.ins().umax(top, frozen);
         self.state.heap_top = (top, 0);
         self.set(field!(heap.trailed_bytes), top);
-        let (frame, continuation) = (self.load(choice, in_choice!(frame)), self.load(choice, in_choice!(continuation)));
+        let (frame, continuation) =
+            (self.load(choice, in_choice!(frame)), self.load(choice, in_choice!(continuation)));
         self.set_frame(frame);
         self.set(field!(stacks.continuation), continuation);
-        let cells: Vec<Value> = (-(regs.len() as i32)..0).map(|at| self.load(choice, 8 * at)).collect();
+        let cells: Vec<Value> =
+            (-(regs.len() as i32)..0).map(|at| self.load(choice, 8 * at)).collect();
         regs.iter().zip(&cells).for_each(|(&reg, &cell)| self.assign(reg, cell, Fact::Unknown));
         let below = self.add(choice, -CHOICE_BYTES - 8 * regs.len() as i64);
         self.set_choice(below);
@@ -288,7 +315,8 @@ impl Builder<'_> {
         }
         let (level, base) = (self.reg(level).value, self.get(field!(stacks.choices_base)));
         let height = self.cursor.ins().ushr_imm_s(level, 8);
-        let (choice, cleanup) = (self.cursor.ins().iadd(base, height), self.get(field!(stacks.cleanup)));
+        let (choice, cleanup) =
+            (self.cursor.ins().iadd(base, height), self.get(field!(stacks.cleanup)));
         let has_no_handler = self.compare(IntCC::UnsignedGreaterThanOrEqual, choice, cleanup);
         self.exit_unless(has_no_handler);
         let current = self.choice();

@@ -25,7 +25,8 @@ impl CodeMemory {
             return self.write(block, 0, function);
         };
         // Other code lives in this block, so there is no going on without it.
-        let address = block.make_mut().ok().and_then(|block| self.write(block, self.used, function));
+        let address =
+            block.make_mut().ok().and_then(|block| self.write(block, self.used, function));
         Some(address.expect("the system to allow again what it allowed before"))
     }
 

@@ -15,11 +15,11 @@ mod select;
 mod site;
 mod terms;
 
+use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::Function;
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
-use cranelift_codegen::Context;
 
 use self::memory::CodeMemory;
 use crate::machine::{Code, Enter, Machine, NativeCompiler};
@@ -51,7 +51,8 @@ struct Backend {
 impl NativeCompiler for Compiler {
     fn compile(&mut self, machine: &mut Machine, code: &Code, site: usize) {
         if let Compiler::Unstarted = self {
-            *self = Backend::new(machine).map_or(Compiler::Unavailable, |backend| Compiler::Ready(Box::new(backend)));
+            *self = Backend::new(machine)
+                .map_or(Compiler::Unavailable, |backend| Compiler::Ready(Box::new(backend)));
         }
         if let Compiler::Ready(backend) = self {
             backend.compile(machine, code, site);
@@ -96,17 +97,22 @@ impl Backend {
     }
 
     fn compile(&mut self, machine: &mut Machine, code: &Code, site: usize) {
-        let digest = code.ops.iter().fold(1u32, |sum, op| sum.wrapping_add(op.seen.get().0.count_ones()));
+        let digest =
+            code.ops.iter().fold(1u32, |sum, op| sum.wrapping_add(op.seen.get().0.count_ones()));
         if code.regs > MOST_REGS || code.ops[site].compiled_for.get() == digest {
             return;
         }
         // Code that has yet to be returned into must stay.
-        if self.memory.bytes() > MOST_CODE_BYTES && (machine.tier.active > 0 || self.start(machine).is_none()) {
+        if self.memory.bytes() > MOST_CODE_BYTES
+            && (machine.tier.active > 0 || self.start(machine).is_none())
+        {
             return;
         }
         code.ops[site].compiled_for.set(digest);
         let convention = self.isa.default_call_conv();
-        if let Some(native) = self.emit(|function| site::translate(function, convention, machine, code, site)) {
+        if let Some(native) =
+            self.emit(|function| site::translate(function, convention, machine, code, site))
+        {
             machine.set_native(&code.ops[site], native);
         }
     }

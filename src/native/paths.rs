@@ -38,7 +38,8 @@ impl Builder<'_> {
 
     /// Jumps to a block if a condition holds, and else goes on.
     pub fn jump_if(&mut self, condition: Value, block: Block, args: &[Value]) {
-        let (next, args) = (self.new_block(), args.iter().map(|&arg| arg.into()).collect::<Vec<BlockArg>>());
+        let (next, args) =
+            (self.new_block(), args.iter().map(|&arg| arg.into()).collect::<Vec<BlockArg>>());
         self.cursor.ins().brif(condition, block, &args, next, &[]);
         self.cursor.goto_bottom(next);
     }
@@ -58,7 +59,10 @@ impl Builder<'_> {
 
     /// Leaves the current path unfinished, and gives it.
     pub fn pause(&mut self) -> Path {
-        Path { block: self.cursor.current_block().expect("a current block"), state: self.state.clone() }
+        Path {
+            block: self.cursor.current_block().expect("a current block"),
+            state: self.state.clone(),
+        }
     }
 
     pub fn switch_to(&mut self, path: Path) -> Path {
@@ -183,10 +187,15 @@ impl Builder<'_> {
         let mut passed: Vec<Reg> = Vec::new();
         for &reg in live {
             let helds = || states().map(|state| state.regs[usize::from(reg)]);
-            let (value, is_stored) = (shared(helds().map(|held| held.value)), helds().all(|held| held.is_stored));
+            let (value, is_stored) =
+                (shared(helds().map(|held| held.value)), helds().all(|held| held.is_stored));
             let fact = shared(helds().map(|held| held.fact))
                 .or_else(|| shared(helds().map(|held| held.fact.tag()))?.map(Fact::Tag))
-                .unwrap_or(if helds().all(|held| held.fact.is_bound()) { Fact::Bound } else { Fact::Unknown });
+                .unwrap_or(if helds().all(|held| held.fact.is_bound()) {
+                    Fact::Bound
+                } else {
+                    Fact::Unknown
+                });
             joined.regs[usize::from(reg)] = match (value, fact) {
                 (Some(Some(_)), _) | (Some(None), Fact::Float(_)) | (_, Fact::Const(_)) => {
                     Held { value: value.flatten(), fact, is_stored }
@@ -223,13 +232,18 @@ impl Builder<'_> {
     /// What holds on all the paths, registers and heap top apart.
     fn common_state(&self, paths: &[Path]) -> State {
         let states = || paths.iter().map(|path| &path.state);
-        let cached = |field: fn(&Cached) -> Option<Value>| shared(states().map(|state| field(&state.cached))).flatten();
+        let cached = |field: fn(&Cached) -> Option<Value>| {
+            shared(states().map(|state| field(&state.cached))).flatten()
+        };
         let first = &paths[0].state;
         State {
             regs: vec![Held::IN_MEMORY; first.regs.len()],
             heap_top: first.heap_top,
             room: states().map(|state| state.room).min().unwrap_or(0),
-            guard: states().map(|state| state.guard).find(|guard| matches!(guard, Guard::Marked(_))).unwrap_or(first.guard),
+            guard: states()
+                .map(|state| state.guard)
+                .find(|guard| matches!(guard, Guard::Marked(_)))
+                .unwrap_or(first.guard),
             exit: shared(states().map(|state| state.exit)).flatten(),
             cached: Cached {
                 cells: cached(|cached| cached.cells),
@@ -244,7 +258,12 @@ impl Builder<'_> {
 
     /// Joins paths in the middle of a step, where any register may still be needed.
     pub fn join_within(&mut self, paths: Vec<Path>) -> bool {
-        let mut live: Vec<Reg> = self.code.liveness.regs(self.index).chain(self.code.liveness.regs(self.index + 1)).collect();
+        let mut live: Vec<Reg> = self
+            .code
+            .liveness
+            .regs(self.index)
+            .chain(self.code.liveness.regs(self.index + 1))
+            .collect();
         live.sort_unstable();
         live.dedup();
         self.join(paths, &live)

@@ -73,7 +73,9 @@ pub extern "C" fn paste(machine: &mut Machine, op: &Op) -> usize {
 /// # Safety
 /// `args` points at as many cells as the step has arguments.
 pub unsafe extern "C" fn builtin(machine: &mut Machine, op: &Op, args: *mut Cell) -> i64 {
-    let Instr::Builtin { pred, module, args: operands } = &op.instr else { unreachable!("not a built-in") };
+    let Instr::Builtin { pred, module, args: operands } = &op.instr else {
+        unreachable!("not a built-in")
+    };
     // SAFETY: the caller vouches for them.
     let args = unsafe { std::slice::from_raw_parts_mut(args, operands.len()) };
     let outcome = machine.run_inline(op, *pred, *module, args);

@@ -14,7 +14,8 @@ const SCANNED: usize = 4;
 
 impl Builder<'_> {
     fn was_chosen(&self, label: Label) -> bool {
-        self.is_eager || self.code.ops[self.index + label as usize].seen.get().0 & Seen::CHOSEN.0 != 0
+        self.is_eager
+            || self.code.ops[self.index + label as usize].seen.get().0 & Seen::CHOSEN.0 != 0
     }
 
     fn choose(&mut self, label: Label) {
@@ -30,12 +31,18 @@ impl Builder<'_> {
         };
         let outer = self.reg(reg);
         let mut outer = self.deref(outer, Purpose::Inspect);
-        let require = |builder: &mut Self, condition, _| builder.unless(condition, |builder| builder.choose(unknown));
+        let require = |builder: &mut Self, condition, _| {
+            builder.unless(condition, |builder| builder.choose(unknown))
+        };
         let Some(tag) = self.match_functor(&mut outer, functor, require) else {
             self.choose(unknown);
             return None;
         };
-        Some(Known::unknown(self.heap_cell(outer.value, tag, index + usize::from(tag == Tag::Struct))))
+        Some(Known::unknown(self.heap_cell(
+            outer.value,
+            tag,
+            index + usize::from(tag == Tag::Struct),
+        )))
     }
 
     pub fn switch(&mut self, switch: &Switch) {
@@ -62,14 +69,22 @@ impl Builder<'_> {
             _ => None,
         };
         if known_key.is_some() || tag == Tag::Ref {
-            return self.choose(switch.keys.iter().find(|case| Some(case.0) == known_key).map_or(otherwise, |case| case.1));
+            return self.choose(
+                switch
+                    .keys
+                    .iter()
+                    .find(|case| Some(case.0) == known_key)
+                    .map_or(otherwise, |case| case.1),
+            );
         }
         if term.fact.tag().is_none() {
             self.learn(&mut term, Fact::Tag(tag));
         }
         // A key that has never been chosen is tested only to keep it from the default.
         let key_tag = if tag == Tag::Struct { Tag::Header } else { tag };
-        let is_needed = |case: &(Cell, Label)| case.0.tag() == key_tag && (self.was_chosen(case.1) || self.was_chosen(otherwise));
+        let is_needed = |case: &(Cell, Label)| {
+            case.0.tag() == key_tag && (self.was_chosen(case.1) || self.was_chosen(otherwise))
+        };
         let cases: Vec<(Cell, Label)> = switch.keys.iter().copied().filter(is_needed).collect();
         let key = if tag == Tag::Struct { self.heap_cell(term.value, tag, 0) } else { term.value };
         self.search(term, key, &cases, otherwise);
@@ -78,14 +93,18 @@ impl Builder<'_> {
     fn search(&mut self, term: Known, key: Value, cases: &[(Cell, Label)], otherwise: Label) {
         if cases.len() > SCANNED {
             let (low, high) = cases.split_at(cases.len() / 2);
-            let is_low = self.cursor.ins().icmp_imm_s(IntCC::UnsignedLessThan, key, high[0].0.0 as i64);
+            let is_low =
+                self.cursor.ins().icmp_imm_s(IntCC::UnsignedLessThan, key, high[0].0.0 as i64);
             self.when(is_low, |builder| builder.search(term, key, low, otherwise));
             return self.search(term, key, high, otherwise);
         }
         for &(cell, label) in cases {
             let is_same = self.equals(key, cell);
             self.when(is_same, |builder| {
-                builder.learn(&mut { term }, cell.as_functor().map_or(Fact::Const(cell), Fact::Struct));
+                builder.learn(
+                    &mut { term },
+                    cell.as_functor().map_or(Fact::Const(cell), Fact::Struct),
+                );
                 builder.choose(label);
             });
         }
@@ -105,7 +124,9 @@ impl Builder<'_> {
             values.push(term.value);
         }
         let [less, equal, greater] = order.labels;
-        for (condition, label) in [(IntCC::SignedLessThan, less), (IntCC::SignedGreaterThan, greater)] {
+        for (condition, label) in
+            [(IntCC::SignedLessThan, less), (IntCC::SignedGreaterThan, greater)]
+        {
             if label != equal {
                 let holds = self.compare(condition, values[0], values[1]);
                 self.when(holds, |builder| builder.choose(label));

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::{Function, InstBuilder, StackSlotData, StackSlotKind, Value};
 use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{Function, InstBuilder, StackSlotData, StackSlotKind, Value};
 use cranelift_codegen::isa::CallConv;
 
-use super::builder::{Builder, Cached, Fact, Guard, Held, PASSED_REGS, State, field, load, signature, start, store};
+use super::builder::{
+    Builder, Cached, Fact, Guard, Held, PASSED_REGS, State, field, load, signature, start, store,
+};
 use super::runtime;
 use crate::compile::{Instr, Operand, Reg};
 use crate::machine::{Code, Machine, Op};
@@ -42,7 +44,13 @@ pub fn absent(function: &mut Function) {
     cursor.ins().return_(&[next]);
 }
 
-pub fn translate(function: &mut Function, convention: CallConv, machine: &Machine, code: &Code, site: usize) {
+pub fn translate(
+    function: &mut Function,
+    convention: CallConv,
+    machine: &Machine,
+    code: &Code,
+    site: usize,
+) {
     let (cursor, params) = start(function, CallConv::Tail, 2 + PASSED_REGS);
     let state = State {
         regs: vec![Held::IN_MEMORY; code.regs.max(PASSED_REGS)],
@@ -69,7 +77,8 @@ pub fn translate(function: &mut Function, convention: CallConv, machine: &Machin
     builder.step();
     let mut steps = 0;
     while let Some((index, paths)) = builder.waiting.pop_first() {
-        let live: Vec<Reg> = if paths.len() > 1 { code.liveness.regs(index).collect() } else { Vec::new() };
+        let live: Vec<Reg> =
+            if paths.len() > 1 { code.liveness.regs(index).collect() } else { Vec::new() };
         builder.join(paths, &live);
         (builder.index, steps) = (index, steps + 1);
         if steps > MOST_STEPS { builder.exit() } else { builder.step() }
@@ -86,11 +95,15 @@ impl Builder<'_> {
             Instr::Jump => return self.goto(op.target),
             Instr::Fail => return self.backtrack(),
             Instr::GetConst { src, value } => return self.get_const(*src, *value),
-            Instr::GetStruct { src, functor, parts } => return self.get_struct(*src, *functor, parts),
+            Instr::GetStruct { src, functor, parts } => {
+                return self.get_struct(*src, *functor, parts);
+            }
             Instr::Unify { a, b } => return self.unify_regs(*a, *b),
             Instr::Test { test, src } => return self.test(*test, *src),
             Instr::Identical { a, b, wanted } => return self.identical(*a, *b, *wanted),
-            Instr::Compare { comparison, a, b } => return self.compare_numbers(*comparison, [*a, *b]),
+            Instr::Compare { comparison, a, b } => {
+                return self.compare_numbers(*comparison, [*a, *b]);
+            }
             Instr::Evaluate { dst, src } => return self.unary(None, *dst, *src),
             Instr::Unary { function, dst, src } => return self.unary(Some(*function), *dst, *src),
             Instr::Binary { function, dst, a, b } => return self.binary(*function, *dst, [*a, *b]),
@@ -99,7 +112,9 @@ impl Builder<'_> {
             Instr::Undo { .. } => return self.undo_guard(),
             Instr::Wake { .. } => return self.goto(2),
             Instr::Call { pred, arity, moves } => return self.call(*pred, *arity, moves),
-            Instr::Execute { pred, arity, moves, deallocate } => return self.execute(*pred, *arity, moves, *deallocate),
+            Instr::Execute { pred, arity, moves, deallocate } => {
+                return self.execute(*pred, *arity, moves, *deallocate);
+            }
             Instr::Proceed { deallocate } => return self.proceed(*deallocate),
             Instr::SoftCut { .. } | Instr::Woken { .. } | Instr::Stub(_) => return self.exit(),
 
@@ -132,7 +147,8 @@ impl Builder<'_> {
                 let is_single = matches!(self.op().instr, Instr::Move { .. })
                     && self.code.liveness.regs(self.index + 1).all(|live| live != src)
                     && self.may_stay_unboxed(dst);
-                if !(is_single && matches!(self.state.regs[usize::from(src)].fact, Fact::Float(_))) {
+                if !(is_single && matches!(self.state.regs[usize::from(src)].fact, Fact::Float(_)))
+                {
                     self.reg(src);
                 }
                 let held = &mut self.state.regs[usize::from(src)];

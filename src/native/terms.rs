@@ -40,7 +40,11 @@ impl Builder<'_> {
         let is_var = self.has_tag(next, Tag::Ref);
         self.jump_if(is_var, head, &[next]);
         let is_attributed = self.equals(next, Cell::ATTRIBUTED);
-        if purpose == Purpose::Bind { self.exit_if(is_attributed) } else { self.jump_if(is_attributed, done, &[var]) }
+        if purpose == Purpose::Bind {
+            self.exit_if(is_attributed)
+        } else {
+            self.jump_if(is_attributed, done, &[var])
+        }
         self.jump(done, &[next]);
         self.cursor.goto_bottom(done);
         Known { value: result, fact: Fact::Dereferenced, ..known }
@@ -48,8 +52,13 @@ impl Builder<'_> {
 
     /// Dereferences an operand of the step, if it has been seen to need that.
     pub fn read(&mut self, operand: u32, known: Known, purpose: Purpose) -> Known {
-        let may_be_attributed = purpose == Purpose::Inspect && self.seen_tags(operand) & Tag::Ref.bit() != 0;
-        if may_be_attributed || self.saw(Seen::indirect(operand)) { self.deref(known, purpose) } else { known }
+        let may_be_attributed =
+            purpose == Purpose::Inspect && self.seen_tags(operand) & Tag::Ref.bit() != 0;
+        if may_be_attributed || self.saw(Seen::indirect(operand)) {
+            self.deref(known, purpose)
+        } else {
+            known
+        }
     }
 
     /// Finishes the path on which a term is unbound, and goes on where it is bound.
@@ -111,7 +120,8 @@ impl Builder<'_> {
             self.jump_if(is_new, done, &[]);
         }
         let (trail, len) = (self.get(field!(heap.trail)), self.get(field!(heap.trail_len)));
-        let (offset, entry) = (self.cursor.ins().ishl_imm_s(len, 2), self.cursor.ins().ushr_imm_s(var.value, 3));
+        let (offset, entry) =
+            (self.cursor.ins().ishl_imm_s(len, 2), self.cursor.ins().ushr_imm_s(var.value, 3));
         let end = self.cursor.ins().iadd(trail, offset);
         self.cursor.ins().istore32(MemFlagsData::trusted(), entry, end, 0);
         let len = self.add(len, 1);
@@ -160,7 +170,12 @@ impl Builder<'_> {
     }
 
     /// Goes on where a term has a functor, and gives its tag; `None` if it never has.
-    pub fn match_functor(&mut self, term: &mut Known, functor: Functor, mut require: impl FnMut(&mut Self, Value, Known)) -> Option<Tag> {
+    pub fn match_functor(
+        &mut self,
+        term: &mut Known,
+        functor: Functor,
+        mut require: impl FnMut(&mut Self, Value, Known),
+    ) -> Option<Tag> {
         let tag = if functor == Functor::LIST { Tag::List } else { Tag::Struct };
         match (term.fact, term.fact.tag()) {
             (Fact::Struct(own), _) => return (own == functor).then_some(tag),
@@ -187,7 +202,9 @@ impl Builder<'_> {
         if !self.writes(&mut term, |builder, var| builder.write_struct(var, functor, parts)) {
             return;
         }
-        let Some(tag) = self.match_functor(&mut term, functor, Self::require) else { return self.mismatch(term) };
+        let Some(tag) = self.match_functor(&mut term, functor, Self::require) else {
+            return self.mismatch(term);
+        };
         for (at, &part) in (usize::from(tag == Tag::Struct)..).zip(parts) {
             let other = match part {
                 Part::Void => continue,
@@ -256,7 +273,11 @@ impl Builder<'_> {
             for (at, &cell) in template.cells.iter().enumerate() {
                 // Every variable of a template is a hole.
                 if raw > 0 || !cell.is_var() {
-                    let value = if raw == 0 && cell.is_pointer() { self.pointer(block, cell) } else { self.constant(cell.0 as i64) };
+                    let value = if raw == 0 && cell.is_pointer() {
+                        self.pointer(block, cell)
+                    } else {
+                        self.constant(cell.0 as i64)
+                    };
                     self.write(block, at, value);
                 }
                 raw = if raw > 0 { raw - 1 } else { cell.raw_words() };
@@ -279,8 +300,11 @@ impl Builder<'_> {
     /// Gives the paths on which two terms have been unified, and ends the others. If the step
     /// is left to the interpreter half way, running it again does no harm.
     fn unify(&mut self, a: Known, b: Known) -> Vec<Path> {
-        let plain = |known: Known| if known.fact == Fact::Fresh { Known { fact: Fact::Unknown, ..known } } else { known };
-        let (mut a, mut b) = (self.deref(plain(a), Purpose::Bind), self.deref(plain(b), Purpose::Bind));
+        let plain = |known: Known| {
+            if known.fact == Fact::Fresh { Known { fact: Fact::Unknown, ..known } } else { known }
+        };
+        let (mut a, mut b) =
+            (self.deref(plain(a), Purpose::Bind), self.deref(plain(b), Purpose::Bind));
         let mut unified = Vec::new();
         let is_same = self.compare(IntCC::Equal, a.value, b.value);
         if self.saw(Seen::SAME) {
@@ -292,7 +316,10 @@ impl Builder<'_> {
             let either = self.cursor.ins().bor(a.value, b.value);
             let are_vars = self.has_tag(either, Tag::Ref);
             self.when(are_vars, |builder| {
-                let (younger, older) = (builder.cursor.ins().umax(a.value, b.value), builder.cursor.ins().umin(a.value, b.value));
+                let (younger, older) = (
+                    builder.cursor.ins().umax(a.value, b.value),
+                    builder.cursor.ins().umin(a.value, b.value),
+                );
                 builder.bind(Known::unknown(younger), older);
                 unified.push(builder.pause());
             });
@@ -345,7 +372,8 @@ impl Builder<'_> {
 
     /// Whether two cells point at the same kind of thing.
     fn are_alike(&mut self, a: Known, b: Known) -> Value {
-        const POINTERS: u8 = Tag::Struct.bit() | Tag::List.bit() | Tag::Float.bit() | Tag::Blob.bit();
+        const POINTERS: u8 =
+            Tag::Struct.bit() | Tag::List.bit() | Tag::Float.bit() | Tag::Blob.bit();
         let difference = self.cursor.ins().bxor(a.value, b.value);
         let differing_tag = self.cursor.ins().band_imm_s(difference, 7);
         let (set, tag) = (self.constant(POINTERS.into()), self.cursor.ins().band_imm_s(a.value, 7));
@@ -367,7 +395,8 @@ impl Builder<'_> {
             let are_alike = self.are_alike(a, b);
             if self.saw(Seen::GENERAL) {
                 self.when(are_alike, |builder| {
-                    let is_identical = builder.call_routine(runtime::identical as *const (), &[a.value, b.value]);
+                    let is_identical =
+                        builder.call_routine(runtime::identical as *const (), &[a.value, b.value]);
                     let holds = builder.equals(is_identical, Cell(wanted.into()));
                     builder.decide(holds);
                 });
@@ -386,7 +415,9 @@ impl Builder<'_> {
         let term = self.reg(src);
         let mut term = self.read(0, term, Purpose::Inspect);
         if self.seen_tags(0) & Tag::Ref.bit() != 0 {
-            self.when_unbound(&mut term, |builder, _| builder.decide_statically(test == TypeTest::Var));
+            self.when_unbound(&mut term, |builder, _| {
+                builder.decide_statically(test == TypeTest::Var)
+            });
         }
         if matches!(test, TypeTest::Var | TypeTest::NonVar) {
             self.require_bound(&mut term);
@@ -417,11 +448,16 @@ impl Builder<'_> {
 
     pub fn arg(&mut self, dst: Reg, index: Operand, term: Reg) {
         let (index, term) = (self.operand(index), self.reg(term));
-        let (mut index, term) = (self.read(0, index, Purpose::Inspect), self.read(1, term, Purpose::Inspect));
+        let (mut index, term) =
+            (self.read(0, index, Purpose::Inspect), self.read(1, term, Purpose::Inspect));
         self.require_tag(&mut index, Tag::Int);
         // Both are byte offsets, and the first argument is at 0.
         let offset = self.add(index.value, -(Cell::int(1).0 as i64));
-        for tag in [Tag::Struct, Tag::List].into_iter().filter(|tag| self.seen_tags(1) & tag.bit() != 0).collect::<Vec<_>>() {
+        for tag in [Tag::Struct, Tag::List]
+            .into_iter()
+            .filter(|tag| self.seen_tags(1) & tag.bit() != 0)
+            .collect::<Vec<_>>()
+        {
             let has_tag = self.has_tag(term.value, tag);
             self.when(has_tag, |builder| {
                 let end = if tag == Tag::List {
@@ -433,7 +469,8 @@ impl Builder<'_> {
                 };
                 let exists = builder.compare(IntCC::UnsignedLessThan, offset, end);
                 builder.unless(exists, |builder| {
-                    let is_not_positive = builder.cursor.ins().icmp_imm_s(IntCC::SignedLessThan, offset, 0);
+                    let is_not_positive =
+                        builder.cursor.ins().icmp_imm_s(IntCC::SignedLessThan, offset, 0);
                     builder.exit_if(is_not_positive);
                     builder.fail();
                 });

@@ -1,30 +1,61 @@
-//! What the library's limit predicates are made of, and collection on demand.
+//! What the library's bounded calls are made of, and collection on demand.
 
-use crate::machine::{Limit, Machine, builtins};
-use crate::term::{Cell, Result};
+use crate::machine::{Definition, Limit, Machine, builtins};
+use crate::term::{Cell, Error, Result};
 
 builtins! {
     /// Collects unused terms, atoms and code now.
     control "garbage_collect"() => |m, []| m.collect_garbage().map(|()| true);
     /// As garbage_collect/0.
     control "garbage_collect_atoms"() => |m, []| m.collect_garbage().map(|()| true);
-    /// Outer is the limit in force, and Inner is the nearer of that and Allowance from now.
-    effect "$limit"(Kind, Allowance, Outer, Inner) => plan;
-    /// Sets a limit until backtracking.
+    /// Cancels an Alarm that has not gone off.
+    effect "remove_alarm"(Alarm) => remove_alarm;
+    /// Calls Goal after Microseconds.
+    effect "$alarm"(Microseconds, Goal, Alarm) => alarm;
+    /// Outer is the limit in force, and Inner the nearer of that and Allowance + Extra from now.
+    effect "$limit"(Kind, Allowance, Extra, Outer, Inner) => plan;
+    /// Sets a limit until backtracking: to an integer, or to the first argument of a compound.
     effect "$set_limit"(Kind, Value) => set;
+    /// Goal is run by clauses of the program, in module Owner, that clause/2 can read.
+    effect "$program_predicate"(Goal, Owner) => program_predicate;
 }
 
 fn kind(m: &Machine, name: Cell) -> Result<Limit> {
     Ok(if m.atoms.text(m.atom_arg(name)?) == "time" { Limit::Time } else { Limit::Inferences })
 }
 
-fn plan(m: &mut Machine, [name, allowance, outer, inner]: [Cell; 4]) -> Result<bool> {
-    let limit = kind(m, name)?;
-    let nearer = m.reading(limit).saturating_add(m.int_arg(allowance)?).clamp(0, m.limit(limit));
-    Ok(m.heap.unify(outer, Cell::int(m.limit(limit))) && m.heap.unify(inner, Cell::int(nearer)))
+fn plan(m: &mut Machine, [name, allowance, extra, outer, inner]: [Cell; 5]) -> Result<bool> {
+    let (limit, allowance) =
+        (kind(m, name)?, m.int_arg(allowance)?.saturating_add(m.int_arg(extra)?));
+    let nearer = m.reading(limit).saturating_add(allowance).min(m.limit(limit)).max(0);
+    Ok(m.heap.unify(outer, m.limit_term(limit)) && m.heap.unify(inner, Cell::int(nearer)))
 }
 
 fn set(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<bool> {
-    m.set_limit(kind(m, name)?, m.int_arg(value)?);
+    if !value.is_compound() && value.as_int().is_none() {
+        return Err(Error::expected("integer", value));
+    }
+    m.set_limit_term(kind(m, name)?, value);
     Ok(true)
+}
+
+fn alarm(m: &mut Machine, [microseconds, goal, alarm]: [Cell; 3]) -> Result<bool> {
+    let number = m.set_alarm(m.int_arg(microseconds)?, m.heap.export(&m.atoms, goal)?);
+    m.unify(alarm, Cell::int(number))
+}
+
+fn remove_alarm(m: &mut Machine, [alarm]: [Cell; 1]) -> Result<bool> {
+    m.remove_alarm(m.int_arg(alarm)?);
+    Ok(true)
+}
+
+fn program_predicate(m: &mut Machine, [goal, owner]: [Cell; 2]) -> Result<bool> {
+    let (module, goal) = m.strip_module(goal)?;
+    let Some(pred) = m.resolve(module, m.callable_arg(goal)?)? else { return Ok(false) };
+    let predicate = &m.db[pred];
+    let is_readable = matches!(predicate.definition, Definition::Clauses)
+        && !predicate.properties.tabled
+        && !m.db.is_library(predicate.module)
+        && (predicate.is_dynamic() || !m.flags.iso);
+    Ok(is_readable && m.heap.unify(owner, predicate.module.into()))
 }

@@ -6,6 +6,7 @@ mod clauses;
 mod limits;
 mod mutation;
 mod relations;
+mod tabling;
 
 use crate::machine::Builtin;
 
@@ -15,5 +16,6 @@ pub const TOPICS: &[(&str, &[Builtin])] = &[
     ("Changing the program", clauses::BUILTINS),
     ("Global variables and mutable terms", mutation::BUILTINS),
     ("Attributed variables", attributes::BUILTINS),
+    ("Tables", tabling::BUILTINS),
     ("Limits and memory", limits::BUILTINS),
 ];

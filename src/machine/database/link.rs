@@ -34,9 +34,7 @@ impl Machine {
     pub(in crate::machine) fn define(&mut self, pred: PredId) -> Result<bool> {
         let is_undefined =
             |machine: &Machine| matches!(machine.db[pred].definition, Definition::Undefined);
-        // What the hooks run must leave the arguments of the call as they are.
-        self.codes.regs =
-            self.codes.regs.max(self.db[pred].functor.arity().min(Predicate::MAX_ARITY));
+
         if let Some(generate) = self.module(self.db[pred].module).generator {
             generate(self, pred)?;
         }

@@ -223,6 +223,8 @@ impl Machine {
     fn new_predicate(&mut self, module: Atom, functor: Functor) -> PredId {
         self.module(module);
         self.atoms.pin(functor.name());
+        // A nested run must leave the arguments of any call as they are.
+        self.codes.regs = self.codes.regs.max(functor.arity().min(Predicate::MAX_ARITY));
         let pred = PredId(self.db.predicates.len() as u32);
         let mut predicate = Box::new(Predicate {
             gate: Op::new(Instr::Stub(Stub::Gate(pred)), self.tier.absent),

@@ -190,7 +190,6 @@ impl Machine {
         let pred = self.predicate_to_change(module, functor)?;
         self.declare(pred)?;
         self.abolish(pred)?;
-        self.codes.regs = self.codes.regs.max(functor.arity());
         self.redefine(pred, Definition::Foreign(foreign))
     }
 
