@@ -93,8 +93,9 @@ struct Scoring {
 
 pub fn run(args: Args, session: &Session) -> Outcome {
     let Args { target, format, name, gains, source, learning, scoring } = args;
-    let table = source.read()?;
-    let test = scoring.test.as_deref().map(|path| source.read_another(path)).transpose()?;
+    let table = source.read(session)?;
+    let test =
+        scoring.test.as_deref().map(|path| source.read_another(path, session)).transpose()?;
     let mut learner = TreeLearner::new(&table, &target, &learning.into())?;
     let unlabelled = table.row_count() - learner.example_count();
     if unlabelled > 0 {

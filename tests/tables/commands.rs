@@ -67,3 +67,27 @@ fn errors_name_their_cause() {
         assert!(status == 2 && output.is_empty() && errors.contains(cause), "{line}: {errors}");
     }
 }
+
+#[test]
+fn a_table_may_be_the_facts_of_a_program() {
+    let found = printed("determine ../../tests/tables/libraries.pl --facts weather(sky,wind,sail)");
+    assert_eq!(found, "sail -> wind\nwind -> sail\n");
+}
+
+#[test]
+fn the_library_tests_pass() {
+    let (status, output, errors) = hornbook("test ../../tests/tables/libraries.pl");
+    assert_eq!(status, 0, "{output}{errors}");
+}
+
+/// The numbers under the header of a printed curve.
+fn curve(line: &str) -> Vec<Vec<f64>> {
+    let numbers = |row: &str| row.split_whitespace().map(|cell| cell.parse().unwrap()).collect();
+    printed(line).lines().skip(1).map(numbers).collect()
+}
+
+#[test]
+fn determinations_let_a_tree_learn_from_fewer_rows() {
+    let [_, plain, learned, declared] = curve("run relevance.pl")[4][..] else { panic!() };
+    assert!(plain > 0.15 && learned < 0.05 && declared < 0.05, "{plain} {learned} {declared}");
+}

@@ -1,5 +1,6 @@
 //! Tables, determinations, decision trees and evaluation.
 
+mod clauses;
 mod commands;
 mod determinations;
 mod evaluation;

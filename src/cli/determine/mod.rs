@@ -36,7 +36,7 @@ pub struct Args {
 
 pub fn run(args: Args, session: &Session) -> Outcome {
     let Args { target, smallest, max_size, ignore, check, rules, source } = args;
-    let table = source.read()?;
+    let table = source.read(session)?;
     if let (Some(columns), Some(target)) = (&check, &target) {
         return match rules {
             true => print_rules(&table, columns, target, session),

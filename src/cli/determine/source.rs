@@ -2,13 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use hornbook::Term;
 use hornbook::learn::table::{CsvOptions, DecimalMark, Table};
+
+use crate::cli::Session;
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// A CSV file
+    /// A CSV file or, with --facts, a Prolog program
     #[arg(value_name = "TABLE")]
     path: PathBuf,
+    /// Take the rows from this predicate, whose arguments name the columns, as in 'day(sky,sail)'
+    #[arg(long, value_name = "PREDICATE", value_parser = parse_template, help_heading = "Reading")]
+    #[arg(conflicts_with_all = ["separator", "decimal", "header"])]
+    facts: Option<Template>,
     /// The character between cells, or `tab` [default: detected]
     #[arg(long, value_name = "CHAR", value_parser = parse_separator, help_heading = "Reading")]
     separator: Option<u8>,
@@ -20,13 +27,26 @@ pub struct Source {
     header: Option<bool>,
 }
 
+#[derive(Clone)]
+struct Template {
+    predicate: String,
+    columns: Vec<String>,
+}
+
 impl Source {
-    pub fn read(&self) -> miette::Result<Table> {
-        self.read_another(&self.path)
+    pub fn read(&self, session: &Session) -> miette::Result<Table> {
+        self.read_another(&self.path, session)
     }
 
     /// Reads a file that is written in the same way.
-    pub fn read_another(&self, path: &Path) -> miette::Result<Table> {
+    pub fn read_another(&self, path: &Path, session: &Session) -> miette::Result<Table> {
+        if let Some(Template { predicate, columns }) = &self.facts {
+            return Ok(session.engine(&[path.into()])?.table(predicate, columns)?);
+        }
+        miette::ensure!(
+            path.extension().is_none_or(|extension| extension != "pl"),
+            "name the predicate that holds the table, as in --facts 'day(sky,sail)'"
+        );
         let Source { separator, decimal, header, .. } = *self;
         let table = Table::read_csv(path, CsvOptions { separator, decimal, header })?;
         for (column, [first, second]) in table.lookalikes() {
@@ -44,4 +64,13 @@ fn parse_separator(text: &str) -> Result<u8, &'static str> {
         &[byte] => Ok(byte),
         _ => Err("expected one ASCII character, or `tab`"),
     }
+}
+
+fn parse_template(text: &str) -> Result<Template, &'static str> {
+    let template = |term: Term| {
+        let (predicate, arguments) = term.parts().filter(|(_, arguments)| !arguments.is_empty())?;
+        let columns = arguments.iter().map(|column| column.as_atom().map(String::from));
+        Some(Template { predicate: predicate.into(), columns: columns.collect::<Option<_>>()? })
+    };
+    text.parse().ok().and_then(template).ok_or("expected a name with an atom for each column")
 }
