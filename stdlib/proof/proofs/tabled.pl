@@ -1,0 +1,76 @@
+% A tabled goal takes its answers from its table. Each is then justified by a search for clause
+% instances whose tabled goals have been justified before it, so the proof is finite. The proof of
+% an answer that is needed twice is shared.
+
+record_tabled(Goal, Reason, Steps) :-
+    call(Goal),
+    (   nb_current('$premises', Premises), Premises \== none
+    ->  b_setval('$premises', [premise(Goal, Reason, Steps)|Premises])
+    ;   '$goal_effects'(Goal, Effects),
+        \+ memberchk(writes, Effects),
+        \+ memberchk(prints, Effects),
+        empty_assoc(Nothing),
+        justify(Goal, Nothing, 0, Reason-Steps)
+    ->  true
+    ;   Reason = unsettled,
+        Steps = []
+    ).
+
+% An answer that was passed over in one search may follow from those that the search did justify.
+justify(Goal, Known0, Count0, Proof) :-
+    search(Goal, Outcome, Known0, Known),
+    (   Outcome = proved(_, _)
+    ->  instance(Outcome, Goal, Proof)
+    ;   assoc_to_list(Known, Pairs),
+        exclude(is_open, Pairs, Proved),
+        length(Proved, Count),
+        Count > Count0,
+        list_to_assoc(Proved, Again),
+        justify(Goal, Again, Count, Proof)
+    ).
+
+is_open(_-open).
+
+search(Goal, Outcome, Known0, Known) :-
+    copy_term_nat(Goal, Key),
+    numbervars(Key, 0, _),
+    (   get_assoc(Key, Known0, Outcome)
+    ->  Known = Known0
+    ;   put_assoc(Key, Known0, open, Known1),
+        findall(Derivation, derivation(Goal, Derivation), Derivations),
+        first_grounded(Derivations, Outcome, Known1, Known2),
+        put_assoc(Key, Known2, Outcome, Known)
+    ).
+
+% One use of a clause, with the steps of its tabled goals left open.
+derivation(Goal, Premises-proved(Copy, Reason-Steps)) :-
+    copy_term_nat(Goal, Copy),
+    b_setval('$premises', []),
+    catch(record_scan(Copy, none, Reason, Steps), error(_, _), fail),
+    Copy =@= Goal,
+    b_getval('$premises', Premises).
+
+first_grounded([], open, Known, Known).
+first_grounded([Premises-Proved|Others], Outcome, Known0, Known) :-
+    premises(Premises, Holds, Known0, Known1),
+    (   Holds == true
+    ->  Outcome = Proved,
+        Known = Known1
+    ;   first_grounded(Others, Outcome, Known1, Known)
+    ).
+
+premises([], true, Known, Known).
+premises([premise(Goal, Reason, Steps)|Premises], Holds, Known0, Known) :-
+    search(Goal, Outcome, Known0, Known1),
+    (   Outcome = proved(_, _)
+    ->  instance(Outcome, Goal, Reason-Steps),
+        premises(Premises, Holds, Known1, Known)
+    ;   Holds = false,
+        Known = Known1
+    ).
+
+instance(proved(Answer, Own), Goal, Proof) :-
+    (   ground(Answer)
+    ->  Proof = Own
+    ;   copy_term(Answer-Own, Goal-Proof)
+    ).
