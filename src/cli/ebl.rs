@@ -35,7 +35,8 @@ pub fn run(args: Args, session: &Session) -> Outcome {
     let has_learned = match &args.goal {
         Some(goal) => print_lesson(&engine.ebl(goal, &args.view.options())?, args.quiet, session)?,
         None => {
-            let (positives, negatives) = (examples(&mut engine, "pos")?, examples(&mut engine, "neg")?);
+            let (positives, negatives) =
+                (examples(&mut engine, "pos")?, examples(&mut engine, "neg")?);
             miette::ensure!(!positives.is_empty(), "there are no pos/1 examples to learn from");
             let cover = engine.ebl_cover(&positives, &negatives)?;
             match session.json() {
@@ -59,8 +60,10 @@ fn comment(text: &str) -> String {
 
 /// A comment that lists some terms, if there are any.
 fn listed(title: &str, terms: &[Term]) -> String {
-    let shown = terms.iter().take(MOST_LISTED).map(|term| format!("  {}\n", term.to_text(&[""; 0])));
-    let more = terms.len().checked_sub(MOST_LISTED + 1).map(|more| format!("  and {} more\n", more + 1));
+    let shown =
+        terms.iter().take(MOST_LISTED).map(|term| format!("  {}\n", term.to_text(&[""; 0])));
+    let more =
+        terms.len().checked_sub(MOST_LISTED + 1).map(|more| format!("  and {} more\n", more + 1));
     let lines: String = shown.chain(more).collect();
     if terms.is_empty() { lines } else { comment(&format!("{title}:\n{lines}")) }
 }
@@ -69,7 +72,13 @@ fn print_lesson(lesson: &Lesson, quiet: bool, session: &Session) -> miette::Resu
     match &lesson.outcome {
         _ if session.json() => session.print_json(lesson)?,
         Learning::Learned(learned) if quiet => session.print(&learned.rule)?,
-        Learning::Learned(Generalisation { rule, used_facts, consulted_facts, unused_facts, .. }) => {
+        Learning::Learned(Generalisation {
+            rule,
+            used_facts,
+            consulted_facts,
+            unused_facts,
+            ..
+        }) => {
             let facts = [
                 listed("Facts that mattered", used_facts),
                 listed("Facts that may have been consulted", consulted_facts),
@@ -79,7 +88,9 @@ fn print_lesson(lesson: &Lesson, quiet: bool, session: &Session) -> miette::Resu
             session.print(format!("{proof}{}\n{rule}", facts.concat()))?;
         }
         Learning::Declined { reason } => eprintln!("No rule is learned: {reason}."),
-        Learning::Unexplained => eprint!("No rule is learned, because there is no proof.\n{}", lesson.explanation),
+        Learning::Unexplained => {
+            eprint!("No rule is learned, because there is no proof.\n{}", lesson.explanation)
+        }
     }
     Ok(matches!(lesson.outcome, Learning::Learned(_)))
 }
@@ -88,11 +99,22 @@ fn cover_text(cover: &Cover, positives: usize, quiet: bool) -> String {
     if quiet {
         return cover.rules.iter().map(|it| it.rule.to_string()).collect();
     }
-    let summary = format!("Positive examples: {positives}, of which {} needed no proof.", cover.skipped);
+    let summary =
+        format!("Positive examples: {positives}, of which {} needed no proof.", cover.skipped);
     let mut text = comment(&summary);
     text += &listed("Positive examples that the program cannot explain", &cover.unexplained);
     text += &listed("Negative examples that the program proves", &cover.wrongly_proved);
-    text.extend(cover.declined.iter().map(|it| comment(&format!("No rule for {}: {}.", it.example, it.reason))));
-    text.extend(cover.rules.iter().map(|it| format!("\n% Covers {} of {positives}.\n{}", it.covered, it.rule)));
+    text.extend(
+        cover
+            .declined
+            .iter()
+            .map(|it| comment(&format!("No rule for {}: {}.", it.example, it.reason))),
+    );
+    text.extend(
+        cover
+            .rules
+            .iter()
+            .map(|it| format!("\n% Covers {} of {positives}.\n{}", it.covered, it.rule)),
+    );
     text
 }

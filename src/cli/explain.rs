@@ -55,7 +55,9 @@ pub fn run(args: Args, session: &Session) -> Outcome {
     };
     let (mut engine, options) = (session.engine_from(builder, &args.files)?, args.view.options());
     let (explanation, learning) = match format {
-        Format::Html => engine.ebl(&args.goal, &options).map(|it| (it.explanation, Some(it.outcome)))?,
+        Format::Html => {
+            engine.ebl(&args.goal, &options).map(|it| (it.explanation, Some(it.outcome)))?
+        }
         _ => (engine.explain(&args.goal, &options)?, None),
     };
     match (format, learning) {

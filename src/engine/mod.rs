@@ -45,6 +45,7 @@ const HOOKS: Hooks = Hooks {
         builtins::io::TOPICS,
         builtins::program::TOPICS,
         builtins::system::TOPICS,
+        crate::proof::TOPICS,
         learn::table::TOPICS,
         TOPICS,
     ],

@@ -134,7 +134,13 @@ pub(super) fn variable_names(m: &Machine, clause: &Clause, copy: &[Cell]) -> Vec
     names.zip(variables).filter(|&(name, _)| !m.atoms.text(name).starts_with('_')).collect()
 }
 
-fn description(m: &mut Machine, pred: PredId, parts: [Cell; 2], neck: Atom, names: &[Cell]) -> Cell {
+fn description(
+    m: &mut Machine,
+    pred: PredId,
+    parts: [Cell; 2],
+    neck: Atom,
+    names: &[Cell],
+) -> Cell {
     let (module, names) = (m.db[pred].module.into(), m.heap.list(names));
     m.heap.compound(m.atoms.intern("clause"), &[module, parts[0], parts[1], neck.into(), names])
 }

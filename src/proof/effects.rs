@@ -34,12 +34,14 @@ const NAMES: [&str; 5] = ["reads", "writes", "prints", "sensitive", "calls"];
 
 const LOGICAL: &str = "true otherwise fail false = is < > =< >= =:= =\\= functor";
 const ARITHMETIC: &str = "is < > =< >= =:= =\\=";
-const CHANGING_FUNCTIONS: [Atom; 4] = [Atom::RANDOM, Atom::RANDOM_FLOAT, Atom::CPUTIME, Atom::REALTIME];
+const CHANGING_FUNCTIONS: [Atom; 4] =
+    [Atom::RANDOM, Atom::RANDOM_FLOAT, Atom::CPUTIME, Atom::REALTIME];
 const PRINTING: &str = "write writeln writeq print write_canonical write_term portray_clause nl tab \
     put_char put_code put_byte format flush_output";
 const READING: &str = "clause b_getval nb_getval nb_current get_flag predicate_property \
     current_predicate current_op current_prolog_flag term_to_atom term_string atom_to_term";
-const STATELESS: &str = "throw same_term $no_matching_rule $bag_open $bag_add $bag_close $limit $set_limit";
+const STATELESS: &str =
+    "throw same_term $no_matching_rule $bag_open $bag_add $bag_close $limit $set_limit";
 const UPDATING: &str = "assert asserta assertz retract retractall abolish erase flag nb_setval \
     b_setval setarg nb_setarg read read_term get_char get_code";
 /// Libraries whose changes of state are their own business.
@@ -103,7 +105,8 @@ impl Summary {
         let mut pending = vec![(module, body, 0)];
         while let Some((module, goal, extra)) = pending.pop() {
             let stripped = m.strip_module_in(module, goal).ok();
-            let Some(((module, goal), own)) = stripped.and_then(|it| Some((it, m.heap.functor(it.1)?)))
+            let Some(((module, goal), own)) =
+                stripped.and_then(|it| Some((it, m.heap.functor(it.1)?)))
             else {
                 self.effects |= SENSITIVE | CALLS;
                 continue;
@@ -113,7 +116,8 @@ impl Summary {
                 pending.push((module, args[1], extra));
                 continue;
             }
-            let Some(pred) = m.resolve(module, Functor::new(own.name(), own.arity() + extra))? else {
+            let Some(pred) = m.resolve(module, Functor::new(own.name(), own.arity() + extra))?
+            else {
                 // It may be a grammar body, or be defined by the time that it is called.
                 self.effects |= SENSITIVE | if extra > 0 { CALLS } else { READS };
                 continue;
@@ -143,7 +147,8 @@ impl Summary {
             self.effects |= if lists(", ; | call phrase", builtin.name) { 0 } else { SENSITIVE };
             return goals;
         }
-        let changes = |cell| m.heap.functor(cell).is_some_and(|it| CHANGING_FUNCTIONS.contains(&it.name()));
+        let changes =
+            |cell| m.heap.functor(cell).is_some_and(|it| CHANGING_FUNCTIONS.contains(&it.name()));
         if lists(ARITHMETIC, builtin.name) && m.heap.any_subterm(goal, changes) {
             self.effects |= SENSITIVE | READS | WRITES;
         }
@@ -178,7 +183,7 @@ fn own_summary(m: &mut Machine, pred: PredId) -> Result<Rc<Summary>> {
             }
         }
         summary.effects |= if m.db[pred].is_dynamic() { SENSITIVE | READS } else { 0 };
-        summary.effects |= if m.db[pred].properties.moded { SENSITIVE } else { 0 };
+        summary.effects |= if m.db[pred].properties.tabled { SENSITIVE } else { 0 };
         // The goals that a library calls are its arguments, which count where it is called.
         summary.effects &= if is_library(m, pred) { !CALLS } else { u8::MAX };
     }
@@ -257,7 +262,8 @@ fn goal_effects(m: &mut Machine, [goal, list]: [Cell; 2]) -> Result<bool> {
 fn reached_predicates(m: &mut Machine, [goal, list]: [Cell; 2]) -> Result<bool> {
     let mut reached = summarise(m, goal)?.callees;
     close(m, &mut reached)?;
-    let heads: Vec<Cell> = reached.iter().map(|&pred| m.heap.fresh_compound(m.db[pred].functor)).collect();
+    let heads: Vec<Cell> =
+        reached.iter().map(|&pred| m.heap.fresh_compound(m.db[pred].functor)).collect();
     let heads = m.heap.list(&heads);
     m.unify(list, heads)
 }

@@ -60,7 +60,6 @@ pub(crate) struct Request<'o> {
 /// Calls a predicate of the library once.
 pub(crate) fn call_library(m: &mut Machine, name: &str, args: &[Cell]) -> Result<bool> {
     let goal = m.heap.compound(m.atoms.intern(name), args);
-    let goal = m.qualify(crate::term::Atom::SYSTEM, goal);
     m.once(goal)
 }
 
@@ -80,7 +79,10 @@ pub(crate) fn explain(m: &mut Machine, request: Request) -> Result<(Explanation,
         (log.failure_tree(m, goal.clone()), 0)
     };
     let dead_ends = calls.saturating_sub(proof_steps as u64);
-    Ok((Explanation { goal, proved, proof_steps, dead_ends, tree, causes }, proved.then_some(proof)))
+    Ok((
+        Explanation { goal, proved, proof_steps, dead_ends, tree, causes },
+        proved.then_some(proof),
+    ))
 }
 
 fn print(m: &mut Machine, goal: Cell) -> Result<bool> {

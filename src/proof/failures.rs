@@ -98,7 +98,8 @@ pub(super) struct Log {
 
 /// Starts a log, and gives its first frame and the log that it replaces.
 pub(super) fn begin(m: &mut Machine) -> (Cell, Log) {
-    let outer = std::mem::replace(m.state.get(), Log { frames: vec![Attempts::default()], calls: 0 });
+    let outer =
+        std::mem::replace(m.state.get(), Log { frames: vec![Attempts::default()], calls: 0 });
     // The count of live frames is on the heap, so that backtracking restores it.
     let live = m.heap.compound(Atom::CURLY, &[Cell::int(1)]);
     (m.heap.compound(Atom::MINUS, &[Cell::int(0), live]), outer)
@@ -135,7 +136,8 @@ fn log_failure(m: &mut Machine, [parent, frame, place, position, goal]: [Cell; 5
     let ((parent, _), (frame, _)) = (frame_arg(m, parent)?, frame_arg(m, frame)?);
     let position = m.int_arg(position)?;
     let reference = m.heap.args(place).first().and_then(|&it| m.heap.args(it).last());
-    let key = (place.as_atom(), reference.and_then(|&order| m.heap.deref(order).as_int()).unwrap_or(0));
+    let key =
+        (place.as_atom(), reference.and_then(|&order| m.heap.deref(order).as_int()).unwrap_or(0));
     let frames = &mut m.state.get::<Log>().frames;
     let attempts = std::mem::take(&mut frames[frame]);
     let siblings = &mut frames[parent];
@@ -183,7 +185,8 @@ impl Log {
     /// The tree of the failure of the whole goal, and the indexes of its causes, deepest first.
     pub(super) fn failure_tree(mut self, m: &mut Machine, goal: String) -> (Tree, Vec<usize>) {
         let mut attempts = self.frames.swap_remove(0);
-        let is_whole = attempts.kept.first().is_some_and(|it| it.position == 1 && it.cause.skipped == 0);
+        let is_whole =
+            attempts.kept.first().is_some_and(|it| it.position == 1 && it.cause.skipped == 0);
         let root = match attempts.kept.pop_if(|_| is_whole) {
             Some(attempt) => attempt.cause,
             None => Failure { goal, kind: Kind::Failed, attempts, skipped: 0 },
@@ -208,7 +211,8 @@ fn add_steps(
     let remarks = [
         (*skipped > 0).then(|| format!("{} calls further down", skipped + 1)),
         (times > 1).then(|| format!("the first of {times} tries")),
-        (attempts.omitted > 0).then(|| format!("{} failures in later clauses not shown", attempts.omitted)),
+        (attempts.omitted > 0)
+            .then(|| format!("{} failures in later clauses not shown", attempts.omitted)),
     ];
     let remark = remarks.into_iter().flatten().reduce(|all, next| format!("{all}; {next}"));
     if attempts.kept.is_empty() {

@@ -12,8 +12,8 @@ mod render;
 mod steps;
 mod twins;
 
-pub(crate) use self::explanation::{Request, call_library, explain};
 pub use self::explanation::{Explanation, Options};
+pub(crate) use self::explanation::{Request, call_library, explain};
 pub(crate) use self::steps::proof_tree;
 pub use self::steps::{Kind, Place, Step, Tree};
 use crate::machine::Builtin;

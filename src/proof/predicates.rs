@@ -11,7 +11,7 @@ builtins! {
     effect "$qualified"(Goal, Call) => qualified;
     /// Goal is tabled, and its table combines answers.
     effect "$aggregates_answers"(Goal) => |m, [goal]| {
-        Ok(resolve(m, goal)?.0.is_some_and(|pred| m.db[pred].properties.moded))
+        Ok(resolve(m, goal)?.0.is_some_and(|pred| m.db[pred].properties.tabled))
     };
 }
 
@@ -57,7 +57,8 @@ fn goal_kind(m: &mut Machine, [goal, owner, kind]: [Cell; 3]) -> Result<bool> {
     if pred.is_some_and(|pred| pred != name) {
         twins::depend_on(m, name);
     }
-    let (module, text) = pred.map_or((module, "undefined"), |it| (m.db[it].module, kind_name(m, it)));
+    let (module, text) =
+        pred.map_or((module, "undefined"), |it| (m.db[it].module, kind_name(m, it)));
     let text = m.atoms.intern(text);
     Ok(m.heap.unify(owner, module.into()) && m.heap.unify(kind, text.into()))
 }
@@ -77,12 +78,15 @@ pub(super) fn goal_parameters(m: &Machine, pred: PredId) -> Vec<Option<usize>> {
 fn qualified(m: &mut Machine, [goal, call]: [Cell; 2]) -> Result<bool> {
     let (module, _): (Atom, _) = m.strip_module(goal)?;
     let (pred, plain) = resolve(m, goal)?;
-    let Some((pred, declaration)) = pred.and_then(|it| Some((it, m.db[it].meta_declaration()?.clone())))
+    let Some((pred, declaration)) =
+        pred.and_then(|it| Some((it, m.db[it].meta_declaration()?.clone())))
     else {
         return m.unify(call, plain);
     };
     let mut args = m.heap.args(plain).to_vec();
-    for ((arg, extra), specifier) in args.iter_mut().zip(goal_parameters(m, pred)).zip(declaration.args()) {
+    for ((arg, extra), specifier) in
+        args.iter_mut().zip(goal_parameters(m, pred)).zip(declaration.args())
+    {
         if extra.is_some() || specifier.as_atom() == Some(":") {
             *arg = m.qualify(module, *arg);
         }

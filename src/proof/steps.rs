@@ -106,7 +106,9 @@ pub(super) fn goal_text(m: &mut Machine, goal: Cell, names: &mut VariableNames) 
     m.heap.any_subterm(goal, |cell| {
         if cell.is_var() {
             let number = names.len();
-            let name = names.entry(cell).or_insert_with(|| format!("_{}", crate::syntax::variable_name(number as _)));
+            let name = names
+                .entry(cell)
+                .or_insert_with(|| format!("_{}", crate::syntax::variable_name(number as _)));
             shown.insert(cell, name.clone());
         }
         subterms += 1;
@@ -129,15 +131,29 @@ pub(super) fn goal_text(m: &mut Machine, goal: Cell, names: &mut VariableNames) 
 /// A clause on one line, with the names that its source gave its variables.
 pub(super) fn clause_summary(m: &mut Machine, clause: &Clause) -> String {
     let (head, body) = m.clause_parts(clause);
-    let mut names: VariableNames = m.heap.variables(head).into_iter().chain(m.heap.variables(body)).map(|it| (it, "_".into())).collect();
+    let mut names: VariableNames = m
+        .heap
+        .variables(head)
+        .into_iter()
+        .chain(m.heap.variables(body))
+        .map(|it| (it, "_".into()))
+        .collect();
     let given = variable_names(m, clause, &[head, body]);
-    names.extend(given.into_iter().map(|(name, variable)| (variable, m.atoms.text(name).to_owned())));
+    names.extend(
+        given.into_iter().map(|(name, variable)| (variable, m.atoms.text(name).to_owned())),
+    );
     format!("{} :- {}", goal_text(m, head, &mut names), goal_text(m, body, &mut names))
 }
 
 /// Lays out a proof term, and counts its steps, shown or not.
-pub(crate) fn proof_tree(m: &mut Machine, proof: Cell, options: &Options, names: &mut VariableNames) -> (Tree, usize) {
-    let [asserted, guard, operational] = ["asserted", "guard", "operational"].map(|it| m.atoms.intern(it));
+pub(crate) fn proof_tree(
+    m: &mut Machine,
+    proof: Cell,
+    options: &Options,
+    names: &mut VariableNames,
+) -> (Tree, usize) {
+    let [asserted, guard, operational] =
+        ["asserted", "guard", "operational"].map(|it| m.atoms.intern(it));
     let (mut tree, mut count) = (Tree { steps: Vec::new(), omitted: 0 }, 0);
     let mut tabled_steps = FxHashSet::default();
     let mut pending = vec![(m.heap.deref(proof), 0, false)];
@@ -152,7 +168,9 @@ pub(crate) fn proof_tree(m: &mut Machine, proof: Cell, options: &Options, names:
             let is_tabled = clause.as_ref().is_some_and(|it| m.db[it.pred].properties.tabled);
             let negation = m.heap.as_struct::<1>(goal, Atom::NEGATION);
             let kind = match (&clause, m.heap.as_struct::<2>(reason, asserted)) {
-                _ if is_tabled && !children.is_empty() && !tabled_steps.insert(list) => Kind::Repeated,
+                _ if is_tabled && !children.is_empty() && !tabled_steps.insert(list) => {
+                    Kind::Repeated
+                }
                 _ if library && !options.show_libraries => Kind::Builtin,
                 (Some(clause), _) if clause.kind == ClauseKind::Fact => Kind::Fact,
                 (_, Some([_, it])) if m.heap.as_struct::<2>(it, Atom::NECK).is_none() => Kind::Fact,
@@ -167,15 +185,23 @@ pub(crate) fn proof_tree(m: &mut Machine, proof: Cell, options: &Options, names:
             }
             // A meta-call is its goals, except at the root, where they need a parent.
             let is_call = reason == Atom::CALL.into();
-            let is_folded = in_library && !options.show_libraries && matches!(kind, Kind::Builtin | Kind::Negation);
+            let is_folded = in_library
+                && !options.show_libraries
+                && matches!(kind, Kind::Builtin | Kind::Negation);
             count += usize::from(!is_call);
             within_library = library;
             if !(is_folded || (is_call && depth > 0)) {
                 below += 1;
                 if tree.steps.len() < options.max_steps {
-                    let goal = if is_call { m.heap.as_struct(goal, Atom::CALL).map_or(goal, |[it]| it) } else { goal };
-                    let place = clause.filter(|_| kind != Kind::Builtin).and_then(|it| Place::of(m, &it));
-                    tree.steps.push(Step { place, ..Step::new(goal_text(m, goal, names), kind, depth) });
+                    let goal = if is_call {
+                        m.heap.as_struct(goal, Atom::CALL).map_or(goal, |[it]| it)
+                    } else {
+                        goal
+                    };
+                    let place =
+                        clause.filter(|_| kind != Kind::Builtin).and_then(|it| Place::of(m, &it));
+                    tree.steps
+                        .push(Step { place, ..Step::new(goal_text(m, goal, names), kind, depth) });
                 } else {
                     tree.omitted += 1;
                 }

@@ -40,7 +40,8 @@ fn twin(m: &mut Machine, [goal, extra, twin]: [Cell; 3]) -> Result<bool> {
 
 fn name_twin(m: &mut Machine, home: Atom, original: (Atom, Functor)) -> Atom {
     let settings = m.module(home);
-    (settings.parent, settings.is_library, settings.generator) = (None, true, Some(make));
+    (settings.parent, settings.is_library) = (None, true);
+    settings.generator = Some(make);
     m.predicate(original.0, original.1);
     let number = m.state.get::<Twins>().names.len();
     let name = m.atoms.intern(&format!("{} {number}", m.atoms.text(original.1.name())));
@@ -78,5 +79,7 @@ pub(super) fn depend_on(m: &mut Machine, pred: PredId) {
 }
 
 fn forget_all(m: &mut Machine, _: PredId) -> Result<()> {
-    std::mem::take(&mut m.state.get::<Twins>().made).into_iter().try_for_each(|twin| m.abolish(twin))
+    std::mem::take(&mut m.state.get::<Twins>().made)
+        .into_iter()
+        .try_for_each(|twin| m.abolish(twin))
 }

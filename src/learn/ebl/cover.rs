@@ -49,7 +49,11 @@ pub(crate) fn cover(m: &mut Machine, positives: &[Term], negatives: &[Term]) -> 
         m.heap.list(&examples)
     });
     let [learned, skipped, problems] = [(); 3].map(|()| m.heap.var());
-    call_library(m, "$ebl_cover", &[Atom::USER.into(), positives, negatives, learned, skipped, problems])?;
+    call_library(
+        m,
+        "$ebl_cover",
+        &[Atom::USER.into(), positives, negatives, learned, skipped, problems],
+    )?;
     let mut cover = Cover { skipped: m.natural_arg(skipped)?, ..Cover::default() };
     for item in m.heap.list_items(learned)? {
         let [rule, pairs, covered] = [0, 1, 2].map(|index| m.heap.arg(item, index));
@@ -59,9 +63,9 @@ pub(crate) fn cover(m: &mut Machine, positives: &[Term], negatives: &[Term]) -> 
     for problem in m.heap.list_items(problems)? {
         match m.heap.export(&m.atoms, problem)?.parts() {
             Some(("unexplained", [example])) => cover.unexplained.push(example.clone()),
-            Some((_, [example, Term::Atom(reason)])) => {
-                cover.declined.push(Declined { example: example.to_text(&[""; 0]), reason: reason.to_string() })
-            }
+            Some((_, [example, Term::Atom(reason)])) => cover
+                .declined
+                .push(Declined { example: example.to_text(&[""; 0]), reason: reason.to_string() }),
             wrong => cover.wrongly_proved.extend(wrong.and_then(|(_, args)| args.first().cloned())),
         }
     }

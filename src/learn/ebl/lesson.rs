@@ -50,7 +50,10 @@ pub struct Generalisation {
     pub unused_facts: Vec<Term>,
 }
 
-pub(super) fn as_texts<S: serde::Serializer>(terms: &[Term], serializer: S) -> std::result::Result<S::Ok, S::Error> {
+pub(super) fn as_texts<S: serde::Serializer>(
+    terms: &[Term],
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
     serializer.collect_seq(terms.iter().map(|term| term.to_text(&[""; 0])))
 }
 

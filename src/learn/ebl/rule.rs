@@ -24,13 +24,16 @@ pub struct Rule {
 pub(super) fn choose_names(m: &Machine, rule: Cell, pairs: Cell) -> Result<VariableNames> {
     let mut offers = Vec::new();
     for pair in m.heap.list_items(pairs)? {
-        if let Some([name, variable]) = m.heap.as_struct(pair, Atom::UNIFY).filter(|it| it[1].is_var()) {
+        if let Some([name, variable]) =
+            m.heap.as_struct(pair, Atom::UNIFY).filter(|it| it[1].is_var())
+        {
             offers.push((variable, m.atoms.text(m.atom_arg(name)?)));
         }
     }
     let in_rule = m.heap.variables(rule);
     offers.sort_by_key(|(variable, _)| !in_rule.contains(variable));
-    let (mut names, mut taken, mut counts) = (VariableNames::default(), IndexSet::new(), FxHashMap::default());
+    let (mut names, mut taken, mut counts) =
+        (VariableNames::default(), IndexSet::new(), FxHashMap::default());
     for (variable, offer) in offers {
         names.entry(variable).or_insert_with(|| {
             let stem = offer.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -56,8 +59,10 @@ impl Rule {
                 occurrences[*number] += 1;
             }
         }
-        let name = |(variable, count): (&Cell, usize)| names.get(variable).filter(|_| count > 1).cloned();
-        let names = variables.iter().zip(occurrences).map(|it| name(it).unwrap_or_default()).collect();
+        let name =
+            |(variable, count): (&Cell, usize)| names.get(variable).filter(|_| count > 1).cloned();
+        let names =
+            variables.iter().zip(occurrences).map(|it| name(it).unwrap_or_default()).collect();
         Ok(Rule { clause, names })
     }
 }

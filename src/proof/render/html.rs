@@ -24,8 +24,11 @@ details > .leaf { padding-left: 2rem }";
 const OPEN_DEPTH: usize = 8;
 
 fn label(step: &Step) -> String {
-    let ((fill, border), goal, note) = (step.kind.colours(), escaped(&step.goal), escaped(&step.note()));
-    format!("<code style=\"background: {fill}; border-color: {border}\">{goal}</code><small>{note}</small>")
+    let ((fill, border), goal, note) =
+        (step.kind.colours(), escaped(&step.goal), escaped(&step.note()));
+    format!(
+        "<code style=\"background: {fill}; border-color: {border}\">{goal}</code><small>{note}</small>"
+    )
 }
 
 fn section(title: &str, tree: &Tree) -> String {
@@ -51,7 +54,8 @@ impl Explanation {
         let (goal, summary) = (escaped(&self.goal), self.summary());
         let mut trees = section(if self.proved { "Proof" } else { "Why it fails" }, &self.tree);
         trees.extend(general.map(|(tree, _)| section("Generalised proof", tree)));
-        let rule = general.map(|(_, rule)| format!("<h2>Rule</h2>\n<pre>{}</pre>\n", escaped(rule)));
+        let rule =
+            general.map(|(_, rule)| format!("<h2>Rule</h2>\n<pre>{}</pre>\n", escaped(rule)));
         format!(
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width\">\n<title>{goal}</title>\n\

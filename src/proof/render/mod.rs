@@ -43,7 +43,10 @@ impl Step {
             (Kind::False, _) => "is false".into(),
         };
         let depth = (self.depth > DEEPEST_INDENT).then(|| format!("depth {}", self.depth));
-        [&self.remark, &depth].into_iter().flatten().fold(reason, |all, next| format!("{all}; {next}"))
+        [&self.remark, &depth]
+            .into_iter()
+            .flatten()
+            .fold(reason, |all, next| format!("{all}; {next}"))
     }
 
     fn indent(&self) -> usize {
@@ -65,7 +68,8 @@ impl Tree {
     }
 
     fn omission(&self) -> Option<String> {
-        (self.omitted > 0).then(|| format!("{} not shown", counted(self.omitted as u64, "more step")))
+        (self.omitted > 0)
+            .then(|| format!("{} not shown", counted(self.omitted as u64, "more step")))
     }
 }
 
@@ -86,6 +90,7 @@ fn counted(count: u64, noun: &str) -> String {
 
 /// Text for SVG or HTML.
 fn escaped(text: &str) -> String {
-    let is_forbidden = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let is_forbidden =
+        |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}');
     text.replace(is_forbidden, " ").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

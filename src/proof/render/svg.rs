@@ -22,13 +22,18 @@ fn text(x: usize, top: usize, colour: &str, content: &str) -> String {
 impl Explanation {
     /// The tree as an SVG document.
     pub fn to_svg(&self) -> String {
-        let corner = |index: usize| (PADDING + INDENT * self.tree.steps[index].indent(), PADDING + ROW * index);
+        let corner = |index: usize| {
+            (PADDING + INDENT * self.tree.steps[index].indent(), PADDING + ROW * index)
+        };
         let (mut lines, mut boxes, mut right) = (String::new(), String::new(), 0);
         for (index, (step, parent)) in self.tree.steps.iter().zip(self.tree.parents()).enumerate() {
-            let ((left, top), (fill, border), note) = (corner(index), step.kind.colours(), step.note());
+            let ((left, top), (fill, border), note) =
+                (corner(index), step.kind.colours(), step.note());
             if let Some((x, y)) = parent.map(corner) {
                 let (x, y, middle) = (x + INDENT / 2, y + BOX_HEIGHT, top + BOX_HEIGHT / 2);
-                lines += &format!("<path d=\"M{x} {y}V{middle}H{left}\" fill=\"none\" stroke=\"#888\"/>\n");
+                lines += &format!(
+                    "<path d=\"M{x} {y}V{middle}H{left}\" fill=\"none\" stroke=\"#888\"/>\n"
+                );
             }
             let size = width(&step.goal) + 2 * PADDING;
             boxes += &format!(
