@@ -115,10 +115,7 @@ fn run(m: &mut Machine, goal: Cell, place: &Source) -> Result<()> {
 fn test(m: &mut Machine, goal: Cell, place: &Source) -> Result<Option<bool>> {
     match with_answer(m, goal, |_| Ok(())) {
         Ok(answer) => Ok(Some(answer.is_some())),
-        Err(error) => {
-            let culprit = m.error_source().cloned();
-            report_error(m, error, place, culprit).map(|()| None)
-        }
+        Err(error) => report_error(m, error, Some(place)).map(|()| None),
     }
 }
 
@@ -179,7 +176,7 @@ impl Load {
             }
             _ => self.load_term(m, read.term, item),
         };
-        outcome.or_else(|error| report_error(m, error, &place, None)).map(|()| true)
+        outcome.or_else(|error| report_error(m, error, None)).map(|()| true)
     }
 
     fn load_term(&mut self, m: &mut Machine, term: Cell, item: Item) -> Result<()> {
@@ -216,7 +213,7 @@ impl Load {
         tidily(m, |m| {
             let each = |m: &mut Machine, term| self.load_expanded(m, term, item);
             expansion::for_each(m, module, Atom::END_OF_FILE.into(), each)
-                .or_else(|error| report_error(m, error, &place, None))
+                .or_else(|error| report_error(m, error, None))
         })
     }
 

@@ -26,7 +26,7 @@ pub(crate) use self::grammar::{translate_body, translate_rule};
 pub(crate) use self::library::{LIBRARIES, autoload, exporter, is_system_module};
 pub(crate) use self::modules::{Imports, export, indicator_arg, lineage, source_module};
 pub(crate) use self::report::{
-    at_clause, error_count, notify, report, set_sink, warn_unknown,
+    at_clause, at_current_term, error_count, notify, report, report_error, set_sink, warn_unknown,
 };
 pub(crate) use self::sources::{
     When, consult_file, consult_text, exists_source, load_source, load_text, make, path_of, unload,

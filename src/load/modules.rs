@@ -1,7 +1,7 @@
 //! Declares modules, and passes predicates and operators between them.
 
 use super::consult::current_frame;
-use super::report::{at_clause, report};
+use super::report::{at_current_term, report};
 use super::{Diagnostic, Interface, Loader, library, wording};
 use crate::machine::{Definition, Machine, PredId, Predicate};
 use crate::syntax::{DoubleQuotes, Syntax};
@@ -160,10 +160,8 @@ fn import_predicate(m: &mut Machine, into: Atom, name: Atom, target: PredId) -> 
     if !m.db.is_library(m.db[new].module) {
         let [old, new] = [old, new].map(|pred| m.indicator(pred));
         let (old, new) = (wording::shown(m, old), wording::shown(m, new));
-        let mut error = Diagnostic::error(format!("cannot import {new}: {old} is imported already"));
-        if let Some(place) = m.state.get::<Loader>().frames.last().map(|frame| frame.term.clone()) {
-            error = at_clause(m, error, &place);
-        }
+        let error = Diagnostic::error(format!("cannot import {new}: {old} is imported already"));
+        let error = at_current_term(m, error);
         report(m, error);
     }
     Ok(())

@@ -51,23 +51,29 @@ pub(crate) fn at_clause(m: &mut Machine, diagnostic: Diagnostic, source: &Source
     }
 }
 
-/// Reports an error from the term at `place`, raised in the `culprit` clause if that is known.
-/// An error that must stop the load, such as a time limit, is returned instead.
-pub(super) fn report_error(
-    m: &mut Machine,
-    error: Error,
-    place: &Source,
-    culprit: Option<Source>,
-) -> Result<()> {
-    let Some(ball) = m.ball(&error).filter(|_| !m.is_stop(&error)) else { return Err(error) };
-    let mut diagnostic = wording::describe_ball(m, ball);
-    if culprit.as_ref().is_some_and(|culprit| culprit.line > 0) {
-        let origin = format!("reached from the directive at {}:{}", m.atoms.text(place.file), place.line);
-        let help = diagnostic.help().map_or(origin.clone(), |help| format!("{help}\n{origin}"));
-        diagnostic = diagnostic.with_help(help);
+/// Points a diagnostic at the term that is being loaded, if any.
+pub(crate) fn at_current_term(m: &mut Machine, diagnostic: Diagnostic) -> Diagnostic {
+    match m.state.get::<Loader>().frames.last().map(|frame| frame.term.clone()) {
+        Some(place) => at_clause(m, diagnostic, &place),
+        None => diagnostic,
     }
-    let place = culprit.as_ref().filter(|culprit| culprit.line > 0).unwrap_or(place);
-    let diagnostic = at_clause(m, diagnostic, place);
+}
+
+/// Reports an error from a directive, or else from the term that is being loaded. An error that
+/// must stop the load, such as a time limit, is returned instead.
+pub(crate) fn report_error(m: &mut Machine, error: Error, directive: Option<&Source>) -> Result<()> {
+    let Some(ball) = m.ball(&error).filter(|_| !m.is_stop(&error)) else { return Err(error) };
+    let diagnostic = wording::describe_ball(m, ball);
+    let diagnostic = match (directive, m.error_source().filter(|clause| clause.line > 0).cloned()) {
+        (Some(place), Some(clause)) => {
+            let (file, line) = (m.atoms.text(place.file), place.line);
+            let advice = diagnostic.help().map_or(String::new(), |help| format!("{help}\n"));
+            let help = format!("{advice}reached from the directive at {file}:{line}");
+            at_clause(m, diagnostic.with_help(help), &clause)
+        }
+        (Some(place), None) => at_clause(m, diagnostic, place),
+        (None, _) => at_current_term(m, diagnostic),
+    };
     report(m, diagnostic);
     Ok(())
 }

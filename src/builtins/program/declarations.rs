@@ -9,6 +9,8 @@ builtins! {
     control "dynamic"(Indicators) => dynamic;
     /// As `dynamic/1`, since there is one thread.
     control "thread_local"(Indicators) => dynamic;
+    /// Makes dynamic predicates static, with the clauses that they have now.
+    control "compile_predicates"(Indicators) => make_static;
     /// The clauses of the predicates need not be together. Only `--iso` requires this.
     control "discontiguous"(Indicators) => discontiguous;
     /// More than one file may give clauses to the predicates.
@@ -74,6 +76,10 @@ fn dynamic(m: &mut Machine, [indicators]: [Cell; 1]) -> Result<bool> {
         load::note_dynamic(m, pred);
         if m.flags.iso { m.make_dynamic(pred) } else { m.set_dynamic(pred, true) }
     })
+}
+
+fn make_static(m: &mut Machine, [indicators]: [Cell; 1]) -> Result<bool> {
+    declare_each(m, indicators, |m, pred| m.set_dynamic(pred, false))
 }
 
 fn discontiguous(m: &mut Machine, [indicators]: [Cell; 1]) -> Result<bool> {

@@ -58,12 +58,20 @@ fn consult_list(m: &mut Machine, [file, files]: [Cell; 2]) -> Result<bool> {
 
 fn load_each(m: &mut Machine, files: Cell, when: When, reexport: bool) -> Result<bool> {
     let (module, files) = m.strip_module(files)?;
-    let is_list = files == Cell::NIL || files.tag() == Tag::List;
-    for file in if is_list { m.heap.list_items(files)? } else { vec![files] } {
+    let files = one_or_list(m, files)?;
+    for &file in &files {
         let source = m.strip_module_in(module, file)?;
-        load::load_source(m, source, when, Imports::All, reexport)?;
+        match load::load_source(m, source, when, Imports::All, reexport) {
+            // One bad name in a list does not keep the other files from loading.
+            Err(error) if files.len() > 1 => load::report_error(m, error, None)?,
+            outcome => outcome?,
+        }
     }
     Ok(true)
+}
+
+fn one_or_list(m: &Machine, term: Cell) -> Result<Vec<Cell>> {
+    if term == Cell::NIL || term.tag() == Tag::List { m.heap.list_items(term) } else { Ok(vec![term]) }
 }
 
 fn load_listed(m: &mut Machine, [file, imports]: [Cell; 2], reexport: bool) -> Result<bool> {
@@ -132,8 +140,7 @@ fn load_context(m: &mut Machine, args: [Cell; 2]) -> Result<bool> {
 }
 
 fn style_check(m: &mut Machine, [changes]: [Cell; 1]) -> Result<bool> {
-    let is_list = changes == Cell::NIL || changes.tag() == Tag::List;
-    for change in if is_list { m.heap.list_items(changes)? } else { vec![changes] } {
+    for change in one_or_list(m, changes)? {
         let Some((sign @ (Atom::PLUS | Atom::MINUS | Atom::QUESTION), &[name])) =
             m.heap.as_callable(change)
         else {

@@ -2,7 +2,7 @@
 
 use miette::Severity;
 
-use crate::load::{self, Diagnostic, Loader};
+use crate::load::{self, Diagnostic};
 use crate::machine::{Machine, builtins};
 use crate::term::{Atom, Cell, Result};
 
@@ -25,10 +25,8 @@ fn describe(m: &mut Machine, message: Cell) -> Diagnostic {
 
 fn report(m: &mut Machine, [kind, message]: [Cell; 2]) -> Result<bool> {
     let severity = if kind == Atom::ERROR.into() { Severity::Error } else { Severity::Warning };
-    let mut diagnostic = describe(m, message).with_severity(severity);
-    if let Some(place) = m.state.get::<Loader>().frames.last().map(|frame| frame.term.clone()) {
-        diagnostic = load::at_clause(m, diagnostic, &place);
-    }
+    let diagnostic = describe(m, message).with_severity(severity);
+    let diagnostic = load::at_current_term(m, diagnostic);
     load::notify(m, diagnostic);
     Ok(true)
 }
