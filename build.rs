@@ -145,7 +145,11 @@ fn comments(source: &str) -> Vec<Comment> {
     let comment = |(number, line): (usize, &&str)| {
         let usage = line.strip_prefix("%!")?.trim();
         let below = lines[number..].iter().copied().skip_while(|line| line.starts_with("%!"));
-        Some(Comment { predicate: described(usage), usage: usage.into(), text: comment_text(below) })
+        Some(Comment {
+            predicate: described(usage),
+            usage: usage.into(),
+            text: comment_text(below),
+        })
     };
     lines.iter().enumerate().filter_map(comment).collect()
 }

@@ -42,7 +42,13 @@ impl Store {
     }
 
     /// Adds a clause, and says whether it is of another predicate than the one before.
-    pub fn add(&mut self, m: &mut Machine, module: Atom, term: Cell, source: Source) -> Result<bool> {
+    pub fn add(
+        &mut self,
+        m: &mut Machine,
+        module: Atom,
+        term: Cell,
+        source: Source,
+    ) -> Result<bool> {
         let clause = m.add_clause(module, term, Placement::Last, Some(source))?;
         let (pred, place) = (clause.pred, clause.source.as_ref().expect("just given"));
         if self.previous.replace(pred) == Some(pred) {
@@ -107,7 +113,8 @@ pub(crate) fn note_dynamic(m: &mut Machine, pred: PredId) {
 fn is_hook(m: &Machine, pred: PredId) -> bool {
     let (module, functor) = (m.db[pred].module, m.db[pred].functor);
     let key = (m.atoms.text(functor.name()), functor.arity());
-    (matches!(module, Atom::USER | Atom::SYSTEM) && HOOKS.contains(&key)) || m.atoms.text(module) == "prolog"
+    (matches!(module, Atom::USER | Atom::SYSTEM) && HOOKS.contains(&key))
+        || m.atoms.text(module) == "prolog"
 }
 
 fn name_of(m: &mut Machine, pred: PredId) -> String {

@@ -61,7 +61,8 @@ pub(super) fn load(m: &mut Machine, text: Text, into: Atom) -> Result<()> {
 
     let store = Store::new(source, text.only_adds);
     let (reading, hooks) = (Vec::new(), None);
-    let mut load = Load { source, is_library, store, reading, outer_syntax, is_at_start: true, hooks };
+    let mut load =
+        Load { source, is_library, store, reading, outer_syntax, is_at_start: true, hooks };
     let outcome = load.read_text(m, text).and_then(|()| load.end_of_file(m));
 
     if let Some(mut outer) = load.outer_syntax {
@@ -192,7 +193,9 @@ impl Load {
         let module = current_frame(m).module;
         let hooks = *self.hooks.get_or_insert_with(|| expansion::Hooks::of(m, module));
         if hooks.apply_to(m, term) {
-            return expansion::for_each(m, module, term, |m, term| self.load_expanded(m, term, item));
+            return expansion::for_each(m, module, term, |m, term| {
+                self.load_expanded(m, term, item)
+            });
         }
         match m.heap.as_struct(term, Atom::DCG_ARROW) {
             Some(rule) => {
@@ -234,7 +237,13 @@ impl Load {
         Ok(())
     }
 
-    fn run_directive(&mut self, m: &mut Machine, module: Atom, goal: Cell, place: &Source) -> Result<()> {
+    fn run_directive(
+        &mut self,
+        m: &mut Machine,
+        module: Atom,
+        goal: Cell,
+        place: &Source,
+    ) -> Result<()> {
         let (name, args) = wording::parts(m, goal);
         match (name.as_str(), &args[..]) {
             ("module", &[name, exports] | &[name, exports, _]) => {
@@ -285,7 +294,8 @@ pub(super) fn current_frame(m: &mut Machine) -> &mut Frame {
 }
 
 fn directive(m: &Machine, term: Cell) -> Option<Cell> {
-    let [goal] = m.heap.as_struct(term, Atom::NECK).or_else(|| m.heap.as_struct(term, Atom::QUERY))?;
+    let [goal] =
+        m.heap.as_struct(term, Atom::NECK).or_else(|| m.heap.as_struct(term, Atom::QUERY))?;
     Some(goal)
 }
 
@@ -352,7 +362,8 @@ fn warn_of_singletons(m: &mut Machine, Item { place, reader }: Item) {
     let warning = Diagnostic::warning(format!("singleton variable{plural} {}", names.join(", ")))
         .with_help(format!("check the spelling, or write _{} if it is not needed", first.name));
     let text = m.state.get::<Loader>().texts[&place.file].clone();
-    let line = place.line as usize + text.as_str()[place.start as usize..first.offset].matches('\n').count();
+    let line = place.line as usize
+        + text.as_str()[place.start as usize..first.offset].matches('\n').count();
     let span = first.offset..first.offset + first.name.len();
     let warning = warning.at_line(m.atoms.text(place.file), text.as_str(), line, span);
     report(m, warning);

@@ -79,7 +79,8 @@ impl Diagnostic {
         snippet.extend(after.chars().take(REACH.1).take_while(|&next| next != '\n').map(shown));
         let end = snippet.floor_char_boundary(offset + span.len());
         snippet.push('\n');
-        let place = Place { file: file.into(), line, column, snippet, marked: (offset..end).into() };
+        let place =
+            Place { file: file.into(), line, column, snippet, marked: (offset..end).into() };
         Diagnostic { place: Some(Box::new(place)), ..self }
     }
 

@@ -53,7 +53,8 @@ pub(crate) fn expanders(m: &mut Machine, module: Atom, name: Atom) -> Vec<Expand
         .map(|(module, arity)| Expander::Program(module, arity))
         .collect();
     let libraries = m.db.modules().filter(|(name, it)| it.is_library && *name != Atom::SYSTEM);
-    let libraries: Vec<Atom> = libraries.map(|(name, _)| name).filter(|&it| has_clauses(m, it, 2)).collect();
+    let libraries: Vec<Atom> =
+        libraries.map(|(name, _)| name).filter(|&it| has_clauses(m, it, 2)).collect();
     for library in libraries {
         let interfaces = &m.state.get::<Loader>().modules;
         let mut importers = lineage.iter().filter_map(|module| interfaces.get(module));

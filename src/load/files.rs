@@ -102,7 +102,9 @@ impl Text {
     }
 
     pub fn is_stale(&self) -> bool {
-        self.file.as_ref().is_some_and(|(path, then)| modified(path).is_some_and(|now| Some(now) != *then))
+        self.file
+            .as_ref()
+            .is_some_and(|(path, then)| modified(path).is_some_and(|now| Some(now) != *then))
     }
 }
 
@@ -193,7 +195,11 @@ pub(super) fn path_text(m: &Machine, spec: Cell) -> Result<String> {
         match m.heap.as_struct(part, Atom::SLASH) {
             Some([folder, name]) => pending.extend([name, folder]),
             None => segments.push(io::atomic_text(m, part).ok_or_else(|| {
-                if part.is_var() { Error::instantiation() } else { Error::domain("source_sink", spec) }
+                if part.is_var() {
+                    Error::instantiation()
+                } else {
+                    Error::domain("source_sink", spec)
+                }
             })?),
         }
     }

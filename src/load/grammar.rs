@@ -96,7 +96,8 @@ impl Translator<'_> {
         if body == Cell::NIL || body.tag() == Tag::List || self.heap.as_string(body).is_some() {
             return self.terminals(body, from, to);
         }
-        let (name, args) = self.heap.as_callable(body).ok_or(Error::wrong_type("callable", body))?;
+        let (name, args) =
+            self.heap.as_callable(body).ok_or(Error::wrong_type("callable", body))?;
         Ok(match (name, args) {
             (Atom::COMMA | Atom::ARROW | Atom::SOFT_ARROW, &[first, second]) => {
                 let middle = self.heap.var();

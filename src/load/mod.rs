@@ -131,6 +131,10 @@ fn with_answer<T>(
 fn tidily<T>(m: &mut Machine, work: impl FnOnce(&mut Machine) -> Result<T>) -> Result<T> {
     let checkpoint = m.heap.checkpoint();
     let outcome = work(m);
-    if outcome.is_ok() { m.heap.rollback(checkpoint) } else { m.heap.commit(checkpoint) }
+    if outcome.is_ok() {
+        m.heap.rollback(checkpoint)
+    } else {
+        m.heap.commit(checkpoint)
+    }
     outcome
 }

@@ -95,7 +95,9 @@ pub(super) fn declare(
 }
 
 fn is_operator(m: &Machine, item: Cell) -> bool {
-    m.heap.as_callable(item).is_some_and(|(name, args)| m.atoms.text(name) == "op" && args.len() == 3)
+    m.heap
+        .as_callable(item)
+        .is_some_and(|(name, args)| m.atoms.text(name) == "op" && args.len() == 3)
 }
 
 /// Adds a predicate indicator or an `op/3` term to a module's exports.
@@ -132,7 +134,8 @@ pub(super) fn import(
         interface(m, into).libraries.insert(from);
     }
     // In `user`, what is imported and what is autoloaded come to the same.
-    let is_needless = into == Atom::USER && library::of_module(m, from).is_some_and(|it| it.autoload);
+    let is_needless =
+        into == Atom::USER && library::of_module(m, from).is_some_and(|it| it.autoload);
     let Selection { predicates, operators } = select(m, from, imports)?;
     operators.iter().try_for_each(|operator| define_operator(m, operator))?;
     for &(functor, name) in &predicates {
@@ -143,7 +146,8 @@ pub(super) fn import(
     }
     if reexport {
         let own = interface(m, into);
-        own.exports.extend(predicates.iter().map(|(functor, name)| Functor::new(*name, functor.arity())));
+        own.exports
+            .extend(predicates.iter().map(|(functor, name)| Functor::new(*name, functor.arity())));
         own.operators.extend(operators);
     }
     Ok(())
@@ -177,8 +181,10 @@ fn select(m: &mut Machine, from: Atom, imports: Imports) -> Result<Selection> {
     };
     let unwanted = listed(m, from, unwanted, &all.operators)?;
     all.operators.retain(|operator| !unwanted.operators.contains(operator));
-    all.predicates.retain(|(functor, _)| unwanted.predicates.iter().all(|other| other.0 != *functor));
-    all.predicates.extend(unwanted.predicates.iter().filter(|(functor, name)| functor.name() != *name));
+    all.predicates
+        .retain(|(functor, _)| unwanted.predicates.iter().all(|other| other.0 != *functor));
+    all.predicates
+        .extend(unwanted.predicates.iter().filter(|(functor, name)| functor.name() != *name));
     Ok(all)
 }
 
@@ -188,7 +194,8 @@ fn listed(m: &mut Machine, from: Atom, list: Cell, offered: &[Term]) -> Result<S
     for item in m.heap.list_items(list)? {
         if is_operator(m, item) {
             let pattern = m.heap.export(&m.atoms, item)?;
-            let fits = |(wanted, own): (&Term, &Term)| matches!(wanted, Term::Var(_)) || wanted == own;
+            let fits =
+                |(wanted, own): (&Term, &Term)| matches!(wanted, Term::Var(_)) || wanted == own;
             let matches = |operator: &&Term| pattern.args().iter().zip(operator.args()).all(fits);
             selection.operators.extend(offered.iter().filter(matches).cloned());
             continue;

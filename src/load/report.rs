@@ -44,7 +44,8 @@ pub(crate) fn notify(m: &mut Machine, diagnostic: Diagnostic) {
 pub(crate) fn at_clause(m: &mut Machine, diagnostic: Diagnostic, source: &Source) -> Diagnostic {
     match m.state.get::<Loader>().texts.get(&source.file).filter(|_| source.line > 0) {
         Some(text) => {
-            let (file, span) = (m.atoms.text(source.file), source.start as usize..source.end as usize);
+            let (file, span) =
+                (m.atoms.text(source.file), source.start as usize..source.end as usize);
             diagnostic.at_line(file, text.as_str(), source.line as usize, span)
         }
         None => diagnostic,
@@ -61,7 +62,11 @@ pub(crate) fn at_current_term(m: &mut Machine, diagnostic: Diagnostic) -> Diagno
 
 /// Reports an error from a directive, or else from the term that is being loaded. An error that
 /// must stop the load, such as a time limit, is returned instead.
-pub(crate) fn report_error(m: &mut Machine, error: Error, directive: Option<&Source>) -> Result<()> {
+pub(crate) fn report_error(
+    m: &mut Machine,
+    error: Error,
+    directive: Option<&Source>,
+) -> Result<()> {
     let Some(ball) = m.ball(&error).filter(|_| !m.is_stop(&error)) else { return Err(error) };
     let diagnostic = wording::describe_ball(m, ball);
     let diagnostic = match (directive, m.error_source().filter(|clause| clause.line > 0).cloned()) {

@@ -119,7 +119,9 @@ pub(crate) fn unload(m: &mut Machine, spec: Cell) -> Result<()> {
 
 /// Erases the clauses of a source. Those that were asserted, or came from elsewhere, stay.
 pub(super) fn forget(m: &mut Machine, source: Atom) -> Result<Option<Loaded>> {
-    let Some(loaded) = m.state.get::<Loader>().sources.shift_remove(&source) else { return Ok(None) };
+    let Some(loaded) = m.state.get::<Loader>().sources.shift_remove(&source) else {
+        return Ok(None);
+    };
     if m.db.predicates().any(|(_, predicate)| predicate.properties.tabled) {
         let goal = m.heap.compound(m.atoms.intern("abolish_all_tables"), &[]);
         let goal = m.qualify(Atom::SYSTEM, goal);
@@ -132,7 +134,10 @@ pub(super) fn forget(m: &mut Machine, source: Atom) -> Result<Option<Loaded>> {
             }
         }
         let predicate = &m.db[pred];
-        if predicate.clause_count() == 0 && !predicate.is_dynamic() && !predicate.properties.multifile {
+        if predicate.clause_count() == 0
+            && !predicate.is_dynamic()
+            && !predicate.properties.multifile
+        {
             m.abolish(pred)?;
         }
     }

@@ -90,11 +90,15 @@ pub(super) fn procedure(m: &mut Machine, culprit: Cell) -> Diagnostic {
 
 fn advice(m: &mut Machine, name: &str, arity: usize) -> Option<String> {
     const MOST_SUGGESTIONS: usize = 4;
-    if let Some(library) = LIBRARIES.iter().find(|it| it.public && !it.autoload && it.exports(name, arity)) {
+    if let Some(library) =
+        LIBRARIES.iter().find(|it| it.public && !it.autoload && it.exports(name, arity))
+    {
         return Some(format!("load it with `:- use_module(library({})).`", library.name()));
     }
     match (name, arity) {
-        ("[|]", 2) => return Some("Hornbook leaves out '[|]'/2: lists are built from '.'/2".into()),
+        ("[|]", 2) => {
+            return Some("Hornbook leaves out '[|]'/2: lists are built from '.'/2".into());
+        }
         (":-", 1 | 2) | ("-->", 2) | ("?-", 1) => {
             return Some("clauses and directives belong in a file, or after `[user].`".into());
         }

@@ -54,7 +54,8 @@ impl Project {
             .unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
         let output = child.wait_with_output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Run { out, err, status: output.status.code().unwrap() }
     }
 }
@@ -88,6 +89,7 @@ fn run(program: &str, goal: &str) -> Run {
 /// Checks that each goal succeeds after the program is loaded.
 #[track_caller]
 fn holds(program: &str, goals: &[&str]) {
-    let checks: String = goals.iter().map(|goal| format!(":- initialization(({goal})).\n")).collect();
+    let checks: String =
+        goals.iter().map(|goal| format!(":- initialization(({goal})).\n")).collect();
     assert_eq!(run(&format!("{program}\n{checks}"), "true").clean(), "");
 }

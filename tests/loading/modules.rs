@@ -35,13 +35,18 @@ fn imports_can_be_chosen_and_renamed() {
 fn reexported_predicates_and_operators_pass_through() {
     let project = with_shapes(":- use_module(all). a has b.");
     project.write("all.pl", b":- module(all, []). :- reexport(shapes).");
-    project.run("area(square(2), 4), predicate_property(area(_, _), imported_from(shapes))").clean();
+    project
+        .run("area(square(2), 4), predicate_property(area(_, _), imported_from(shapes))")
+        .clean();
 }
 
 #[test]
 fn modules_may_use_each_other() {
     let project = Project::new(&[
-        ("main.pl", ":- module(even, [even/1]). :- use_module(odd). even(0). even(s(N)) :- odd(N)."),
+        (
+            "main.pl",
+            ":- module(even, [even/1]). :- use_module(odd). even(0). even(s(N)) :- odd(N).",
+        ),
         ("odd.pl", ":- module(odd, [odd/1]). :- use_module(main). odd(s(N)) :- even(N)."),
     ]);
     project.run(r"even(s(s(0))), \+ even(s(0))").clean();

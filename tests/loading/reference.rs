@@ -20,7 +20,9 @@ This page is generated from the doc comments in `src/` and `stdlib/`, by
 fn documentation() -> [Vec<Vec<Term>>; 2] {
     let text = run("", "'$documentation'(E, L), write_canonical(E-L)").clean();
     let both: Term = text.parse().unwrap();
-    [0, 1].map(|index| both.args()[index].as_list().unwrap().iter().map(|it| it.args().to_vec()).collect())
+    [0, 1].map(|index| {
+        both.args()[index].as_list().unwrap().iter().map(|it| it.args().to_vec()).collect()
+    })
 }
 
 fn text(term: &Term) -> &str {
@@ -43,9 +45,11 @@ fn page() -> String {
     for (topic, items) in topics {
         writeln!(page, "\n## {topic}\n").unwrap();
         for library in &libraries {
-            let (title, summary) = text(&library[1]).split_once('\n').unwrap_or((text(&library[1]), ""));
+            let (title, summary) =
+                text(&library[1]).split_once('\n').unwrap_or((text(&library[1]), ""));
             if title == topic && text(&library[2]) == "false" {
-                writeln!(page, "Load with `:- use_module(library({})).`\n", text(&library[0])).unwrap();
+                writeln!(page, "Load with `:- use_module(library({})).`\n", text(&library[0]))
+                    .unwrap();
             }
             if title == topic && !summary.trim().is_empty() {
                 writeln!(page, "{}\n", summary.trim()).unwrap();
@@ -82,7 +86,8 @@ fn each_name_has_one_meaning() {
         let is_its = |library: &&Vec<Term>| text(&library[1]).lines().next() == topic.as_atom();
         libraries.iter().find(is_its).is_none_or(|library| text(&library[2]) == "true")
     };
-    let mut names: Vec<&Term> = entries.iter().filter(|it| is_autoloaded(&it[0])).map(|it| &it[1]).collect();
+    let mut names: Vec<&Term> =
+        entries.iter().filter(|it| is_autoloaded(&it[0])).map(|it| &it[1]).collect();
     names.sort();
     let repeated = names.windows(2).filter(|pair| pair[0] == pair[1]);
     assert_eq!(repeated.map(|pair| pair[0].to_string()).collect::<Vec<_>>(), [""; 0]);

@@ -25,7 +25,10 @@ fn halt_and_end_of_file_stop_a_load() {
 #[test]
 fn files_are_found_beside_the_one_that_names_them() {
     let project = Project::new(&[
-        ("main.pl", ":- [lib/a]. :- ensure_loaded('lib/b.pl'). :- ensure_loaded(\"lib/../lib/b\")."),
+        (
+            "main.pl",
+            ":- [lib/a]. :- ensure_loaded('lib/b.pl'). :- ensure_loaded(\"lib/../lib/b\").",
+        ),
         ("lib/a.pl", ":- ensure_loaded(b), ensure_loaded('../main')."),
         ("lib/b.pl", ":- write(once), prolog_load_context(directory, D), assertz(folder(D))."),
     ]);
@@ -48,7 +51,8 @@ fn search_paths_name_folders() {
 
 #[test]
 fn included_clauses_stand_in_place() {
-    let project = Project::new(&[("main.pl", "p(1). :- include(part). p(3)."), ("part.pl", "p(2).")]);
+    let project =
+        Project::new(&[("main.pl", "p(1). :- include(part). p(3)."), ("part.pl", "p(2).")]);
     assert_eq!(project.run("consult(main), forall(p(X), write(X))").clean(), "123");
 }
 
@@ -79,7 +83,8 @@ fn unbalanced_conditions_are_errors() {
 #[test]
 fn reloading_replaces_only_what_the_file_gave() {
     let first = ":- dynamic d/1. d(old). s(old). gone.";
-    let rewrite = "open('data.pl', write, S), format(S, ':- dynamic d/1. d(new). s(new).', []), close(S)";
+    let rewrite =
+        "open('data.pl', write, S), format(S, ':- dynamic d/1. d(new). s(new).', []), close(S)";
     for reload in ["consult(data)", "make", "ensure_loaded(data)"] {
         let project = Project::new(&[("main.pl", ":- [data]."), ("data.pl", first)]);
         let file = std::fs::File::options().write(true).open(project.0.path().join("data.pl"));
@@ -94,7 +99,10 @@ fn reloading_replaces_only_what_the_file_gave() {
 
 #[test]
 fn a_second_file_replaces_a_predicate_unless_it_is_multifile() {
-    let project = Project::new(&[("main.pl", ":- multifile m/1. m(1). p(1). :- [b]."), ("b.pl", "m(2). p(2).")]);
+    let project = Project::new(&[
+        ("main.pl", ":- multifile m/1. m(1). p(1). :- [b]."),
+        ("b.pl", "m(2). p(2)."),
+    ]);
     project
         .run("forall((m(X) ; p(X)), write(X))")
         .says(&["replaces p/1 of main.pl:1", "b.pl:1:7"])
@@ -103,8 +111,14 @@ fn a_second_file_replaces_a_predicate_unless_it_is_multifile() {
 
 #[test]
 fn a_file_replaces_asserted_clauses_unless_it_expects_them() {
-    let project = Project::new(&[("main.pl", ":- assertz(d(1)), assertz(p(1)), [b]."), ("b.pl", ":- dynamic d/1. d(2). p(2).")]);
-    project.run("forall((d(X) ; p(X)), write(X))").says(&["replaces the asserted clauses of p/1"]).ends(0, "122");
+    let project = Project::new(&[
+        ("main.pl", ":- assertz(d(1)), assertz(p(1)), [b]."),
+        ("b.pl", ":- dynamic d/1. d(2). p(2)."),
+    ]);
+    project
+        .run("forall((d(X) ; p(X)), write(X))")
+        .says(&["replaces the asserted clauses of p/1"])
+        .ends(0, "122");
 }
 
 #[test]
@@ -126,7 +140,8 @@ fn user_reads_clauses_from_standard_input() {
 #[test]
 fn line_ends_and_a_byte_order_mark_change_nothing() {
     let clean = ":- module(m, [p/1]).\n% comment\np('a\\\nb').\n";
-    for text in [clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), format!("\u{feff}{clean}")] {
+    for text in [clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), format!("\u{feff}{clean}")]
+    {
         assert_eq!(run(&text, "p(X), write(X)").clean(), "ab");
     }
 }
@@ -152,7 +167,10 @@ fn limits_hold_while_loading() {
 
 #[test]
 fn loading_a_library_costs_no_inferences() {
-    holds("", &["call_with_inference_limit(list_to_heap([], _), 20, R), R \\== inference_limit_exceeded"]);
+    holds(
+        "",
+        &["call_with_inference_limit(list_to_heap([], _), 20, R), R \\== inference_limit_exceeded"],
+    );
 }
 
 #[test]

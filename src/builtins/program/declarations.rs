@@ -102,7 +102,8 @@ fn meta_predicate(m: &mut Machine, [heads]: [Cell; 1]) -> Result<bool> {
     for (module, head) in items(m, heads)? {
         let functor = m.callable_arg(head)?;
         for mark in m.heap.args(head).iter().map(|&arg| m.heap.deref(arg)) {
-            let is_known = |name| ": ^ // ? + - * @ ++ --".split(' ').any(|it| it == m.atoms.text(name));
+            let is_known =
+                |name| ": ^ // ? + - * @ ++ --".split(' ').any(|it| it == m.atoms.text(name));
             if mark.is_var() {
                 return Err(Error::instantiation());
             }

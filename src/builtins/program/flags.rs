@@ -133,7 +133,8 @@ fn set_double_quotes(m: &mut Machine, value: &Term) -> bool {
 }
 
 fn set_stack_limit(m: &mut Machine, value: &Term) -> bool {
-    let bytes = value.as_int().filter(|&bytes| bytes > 0).map(|bytes| bytes.max(LEAST_MEMORY) as usize);
+    let bytes =
+        value.as_int().filter(|&bytes| bytes > 0).map(|bytes| bytes.max(LEAST_MEMORY) as usize);
     let ceiling = m.state.get::<MemoryCeiling>().0.unwrap_or(usize::MAX);
     bytes.inspect(|&bytes| m.flags.memory_limit = bytes.min(ceiling)).is_some()
 }
@@ -152,7 +153,9 @@ fn value_of(m: &mut Machine, name: &str) -> Option<Term> {
         Some(match known(name)? {
             Flag::ReadOnly(value) | Flag::Free(value) => value(),
             Flag::Fixed(value) => Term::atom(*value),
-            Flag::Switch(switch) if m.flags.iso => Term::atom(if *switch(m) { "on" } else { "off" }),
+            Flag::Switch(switch) if m.flags.iso => {
+                Term::atom(if *switch(m) { "on" } else { "off" })
+            }
             Flag::Switch(switch) => boolean(*switch(m)),
             Flag::Live(get, _) => get(m),
         })
@@ -182,7 +185,8 @@ fn flag_name(m: &Machine, flag: Cell) -> Result<String> {
 fn current_prolog_flag(m: &mut Machine, args @ [flag, value]: [Cell; 2]) -> Result<bool> {
     if flag.is_var() {
         let created = m.state.get::<Stored>().0.keys().filter(|name| known(name).is_none());
-        let names: Vec<String> = FLAGS.iter().map(|(name, _)| (*name).into()).chain(created.cloned()).collect();
+        let names: Vec<String> =
+            FLAGS.iter().map(|(name, _)| (*name).into()).chain(created.cloned()).collect();
         let row = |name: String| Some([Term::atom(&*name), value_of(m, &name)?]);
         let rows = names.into_iter().filter_map(row).collect();
         return choose_row(m, args, rows);
@@ -243,6 +247,9 @@ fn unknown(m: &mut Machine, [old, new]: [Cell; 2]) -> Result<bool> {
     }
     // The Edinburgh name for `error`.
     let is_trace = m.heap.deref(new) == m.atoms.intern("trace").into();
-    let args = [m.atoms.intern("unknown").into(), if is_trace { Atom::ERROR.into() } else { m.heap.deref(new) }];
+    let args = [
+        m.atoms.intern("unknown").into(),
+        if is_trace { Atom::ERROR.into() } else { m.heap.deref(new) },
+    ];
     set_prolog_flag(m, args)
 }

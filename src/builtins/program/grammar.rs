@@ -17,7 +17,10 @@ builtins! {
 
 fn phrase(m: &mut Machine, args @ [_, list, rest]: [Cell; 3]) -> Result<bool> {
     // Only the first cell is checked, so that a call costs the same on any length of input.
-    match [list, rest].into_iter().find(|&it| !it.is_var() && it != Cell::NIL && it.tag() != Tag::List) {
+    match [list, rest]
+        .into_iter()
+        .find(|&it| !it.is_var() && it != Cell::NIL && it.tag() != Tag::List)
+    {
         Some(culprit) => Err(Error::wrong_type("list", culprit)),
         None => call_dcg(m, args),
     }

@@ -71,7 +71,11 @@ fn load_each(m: &mut Machine, files: Cell, when: When, reexport: bool) -> Result
 }
 
 fn one_or_list(m: &Machine, term: Cell) -> Result<Vec<Cell>> {
-    if term == Cell::NIL || term.tag() == Tag::List { m.heap.list_items(term) } else { Ok(vec![term]) }
+    if term == Cell::NIL || term.tag() == Tag::List {
+        m.heap.list_items(term)
+    } else {
+        Ok(vec![term])
+    }
 }
 
 fn load_listed(m: &mut Machine, [file, imports]: [Cell; 2], reexport: bool) -> Result<bool> {

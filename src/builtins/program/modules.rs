@@ -51,7 +51,8 @@ fn module_property(m: &mut Machine, args @ [wanted, _]: [Cell; 2]) -> Result<boo
                 Term::compound("/", [name, Term::int(functor.arity() as i64)])
             });
             properties.push(property("exports", Term::list(indicators)));
-            properties.push(property("exported_operators", Term::list(interface.operators.clone())));
+            properties
+                .push(property("exported_operators", Term::list(interface.operators.clone())));
             if let Some(source) = interface.source {
                 let path = load::path_of(m, source);
                 properties.push(property("file", atom_term(m, path)));

@@ -70,7 +70,9 @@ impl Pattern {
             (Some((_, functor)), Some(modules)) => {
                 modules.iter().filter_map(|&module| m.db.find(module, functor)).collect()
             }
-            _ => m.db.predicates().filter(|(_, it)| fits(it.functor)).map(|(pred, _)| pred).collect(),
+            _ => {
+                m.db.predicates().filter(|(_, it)| fits(it.functor)).map(|(pred, _)| pred).collect()
+            }
         };
         let mut found = IndexSet::new();
         for pred in candidates {
@@ -118,10 +120,11 @@ fn indicator_parts(m: &mut Machine, indicator: Cell) -> Result<([Cell; 3], usize
         return Ok(([module, parts[0], parts[1]], 0));
     }
     let grammar_rule = m.heap.as_struct(indicator, Atom::DOUBLE_SLASH);
-    let parts = m.heap.as_struct(indicator, Atom::SLASH).or(grammar_rule).filter(|[name, arity]| {
-        (name.is_var() || name.as_atom().is_some())
-            && (arity.is_var() || arity.as_int().is_some_and(|arity| arity >= 0))
-    });
+    let parts =
+        m.heap.as_struct(indicator, Atom::SLASH).or(grammar_rule).filter(|[name, arity]| {
+            (name.is_var() || name.as_atom().is_some())
+                && (arity.is_var() || arity.as_int().is_some_and(|arity| arity >= 0))
+        });
     let [name, arity] = parts.ok_or(Error::wrong_type("predicate_indicator", indicator))?;
     Ok(([module, name, arity], if grammar_rule.is_some() { 2 } else { 0 }))
 }
@@ -165,7 +168,8 @@ fn list_clauses(m: &mut Machine, [head]: [Cell; 1]) -> Result<bool> {
 
 fn source_text(m: &mut Machine, clause: &Clause) -> String {
     let mut term = m.heap.restore(&clause.term);
-    let names = clause.source.iter().flat_map(|source| &source.names).map(|&name| m.atoms.text(name));
+    let names =
+        clause.source.iter().flat_map(|source| &source.names).map(|&name| m.atoms.text(name));
     let named = m.heap.variables(term).into_iter().zip(names).filter(|(_, name)| *name != "_");
     let names: VariableNames = named.map(|(var, name)| (var, name.to_owned())).collect();
     if clause.kind == ClauseKind::SingleSided {

@@ -35,14 +35,30 @@ fn meta_declaration(m: &mut Machine, pred: PredId) -> Option<Term> {
     };
     let all = &mut m.state.get::<BuiltinDeclarations>().0;
     let all = all.get_or_insert_with(|| META_DECLARATIONS.parse().expect("a list of heads"));
-    let is_own = |head: &&Term| head.name() == Some(builtin.name) && head.args().len() == builtin.arity();
+    let is_own =
+        |head: &&Term| head.name() == Some(builtin.name) && head.args().len() == builtin.arity();
     all.as_list()?.into_iter().find(is_own).cloned()
 }
 
 const PROPERTIES: &[&str] = &[
-    "interpreted", "visible", "built_in", "system", "foreign", "static", "dynamic", "multifile",
-    "discontiguous", "tabled", "exported", "imported_from", "file", "line_count", "meta_predicate",
-    "number_of_clauses", "number_of_rules", "defined",
+    "interpreted",
+    "visible",
+    "built_in",
+    "system",
+    "foreign",
+    "static",
+    "dynamic",
+    "multifile",
+    "discontiguous",
+    "tabled",
+    "exported",
+    "imported_from",
+    "file",
+    "line_count",
+    "meta_predicate",
+    "number_of_clauses",
+    "number_of_rules",
+    "defined",
 ];
 
 /// The property of this name, if the predicate has it when called from `module`.
@@ -68,7 +84,9 @@ fn named_property(m: &mut Machine, module: Atom, pred: PredId, name: &str) -> Op
         "imported_from" if home != module => return with(atom_term(m, home)),
         "implementation_module" => return with(atom_term(m, home)),
         "meta_predicate" => return with(meta_declaration(m, pred)?),
-        "number_of_clauses" if has_clauses => return with(Term::int(predicate.clause_count() as i64)),
+        "number_of_clauses" if has_clauses => {
+            return with(Term::int(predicate.clause_count() as i64));
+        }
         "number_of_rules" if has_clauses => {
             let rules = predicate.clauses().filter(|clause| clause.kind != ClauseKind::Fact);
             return with(Term::int(rules.count() as i64));
@@ -82,10 +100,16 @@ fn named_property(m: &mut Machine, module: Atom, pred: PredId, name: &str) -> Op
     holds.then(|| Term::atom(name))
 }
 
-fn place_properties(m: &mut Machine, source: Option<&Source>) -> impl Iterator<Item = Term> + use<> {
+fn place_properties(
+    m: &mut Machine,
+    source: Option<&Source>,
+) -> impl Iterator<Item = Term> + use<> {
     let properties = source.filter(|source| source.line > 0).map(|source| {
         let path = load::path_of(m, source.file);
-        [property("file", atom_term(m, path)), property("line_count", Term::int(source.line.into()))]
+        [
+            property("file", atom_term(m, path)),
+            property("line_count", Term::int(source.line.into())),
+        ]
     });
     properties.into_iter().flatten()
 }
@@ -93,7 +117,8 @@ fn place_properties(m: &mut Machine, source: Option<&Source>) -> impl Iterator<I
 /// Each predicate that a head may stand for, with the module that it is seen from.
 fn resolved(m: &mut Machine, head: Cell) -> Result<Vec<((Atom, Functor), PredId)>> {
     let pattern = Pattern::of_head(m, head)?;
-    let names = pattern.exact().map_or_else(|| pattern.matches(m).into_iter().collect(), |only| vec![only]);
+    let names =
+        pattern.exact().map_or_else(|| pattern.matches(m).into_iter().collect(), |only| vec![only]);
     let mut found = Vec::new();
     for (module, functor) in names {
         found.extend(m.resolve(module, functor)?.map(|pred| ((module, functor), pred)));
@@ -141,7 +166,8 @@ fn clause_property(m: &mut Machine, args @ [reference, _]: [Cell; 2]) -> Result<
         None => properties.push(Term::atom("erased")),
         Some(clause) => {
             properties.extend(place_properties(m, clause.source.as_ref()));
-            let (module, functor) = (atom_term(m, m.db[clause.pred].module), m.db[clause.pred].functor);
+            let (module, functor) =
+                (atom_term(m, m.db[clause.pred].module), m.db[clause.pred].functor);
             let parts = [atom_term(m, functor.name()), Term::int(functor.arity() as i64)];
             let indicator = Term::compound(":", [module.clone(), Term::compound("/", parts)]);
             properties.extend([property("module", module), property("predicate", indicator)]);
