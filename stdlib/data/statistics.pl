@@ -44,10 +44,15 @@ since(time(Inferences0, Cpu0, Wall0), time(Inferences, Cpu, Wall)) :-
     Wall is Wall1 - Wall0.
 
 report(last(Start)) :-
-    since(Start, time(Inferences, Cpu, Wall)),
+    since(Start, time(Counted, Cpu, Wall)),
+    own_inferences(Own),
+    Inferences is max(0, Counted - Own),
     Lips is round(Inferences / max(Cpu, 1.0e-6)),
     format(user_error, '~N% ~D inferences, ~3f CPU in ~3f seconds (~D Lips)~n',
            [Inferences, Cpu, Wall, Lips]).
+
+% What time/1 itself calls between reading the count and reading it again.
+own_inferences(6).
 
 %! statistics
 %  Prints the time and memory used so far to `user_error`.

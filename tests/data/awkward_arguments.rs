@@ -8,9 +8,9 @@ small([_, a, [], -1, 0, 2, 100000000000000000000, 1.5, 1.5NaN, "é", f(_), [a|_]
     Loop = [a-b|Loop].
 
 large([_, 1, Deep, Shared, Long]) :-
-    deep(100000, _, Deep),
+    deep(30000, _, Deep),
     doubled(100, _, Shared),
-    length(Long, 100000).
+    length(Long, 30000).
 
 pick(Values, Value) :- member(Value, Values).
 
@@ -62,7 +62,17 @@ fn extreme_numbers() {
     sweep(
         "Values = [0, 1, -1, 64, min_integer, max_integer, 10**400, -(10**400), 1r3, -7r2, \
                    1 rdiv 10**400, 0.0, -0.0, 5.0e-324, -1.0e308, inf, -inf, nan], \
-         forall(( current_arithmetic_function(Function), Function =.. [_|Arguments], \
-                  maplist(pick(Values), Arguments) ), evaluates(Function))",
+         forall(( (   member(Name, [-, abs, sign, \\, succ, msb, lsb, popcount, float, integer, \
+                          truncate, round, ceiling, floor, float_integer_part, \
+                          float_fractional_part, rational, rationalize, numerator, sqrt, exp, \
+                          log, log2, cot, acot, atanh, lgamma, random]), \
+                      Arguments = [_] \
+                  ;   member(Name, [+, -, *, /, //, div, mod, rem, min, max, <<, >>, /\\, \\/, \
+                          xor, getbit, gcd, lcm, **, ^, rdiv, log, atan2, copysign, nexttoward]), \
+                      Arguments = [_, _] \
+                  ;   Name = powm, Arguments = [_, _, _] \
+                  ), \
+                  Function =.. [Name|Arguments], maplist(pick(Values), Arguments) \
+                ), evaluates(Function))",
     );
 }

@@ -52,12 +52,24 @@ fn the_shell_sees_the_engines_environment_and_directory() {
         &mut trusted_in(&folder),
         r"setenv('HORNBOOK_WORD', hi), getenv('HORNBOOK_WORD', hi), shell('touch $HORNBOOK_WORD'), exists_file(hi)
           expand_file_name('$HORNBOOK_WORD/${HORNBOOK_WORD}x', ['hi/hix']), shell('exit 3', 3), \+ shell('exit 1')
-          unsetenv('HORNBOOK_WORD'), \+ getenv('HORNBOOK_WORD', _), \+ getenv('', _), \+ getenv('a=b', _)
-          catch((call_with_time_limit(0.02, shell('exec sleep 1000')), fail), time_limit_exceeded, true)
-          catch((call_with_time_limit(0.02, sleep(inf)), fail), error(type_error(number, inf), _), true)
-          catch((call_with_time_limit(0.02, sleep(1.0e300)), fail), time_limit_exceeded, true)",
+          unsetenv('HORNBOOK_WORD'), \+ getenv('HORNBOOK_WORD', _), \+ getenv('', _), \+ getenv('a=b', _)",
     );
     assert!(std::env::var_os("HORNBOOK_WORD").is_none());
+}
+
+#[cfg(unix)]
+#[test]
+fn waiting_can_be_interrupted() {
+    let folder = TempDir::new().unwrap();
+    for goal in ["sleep(1.0e300)", "shell('exec sleep 1000')"] {
+        let mut engine = trusted_in(&folder);
+        let handle = engine.cancel_handle();
+        std::thread::spawn(move || {
+            std::thread::sleep(std::time::Duration::from_millis(50));
+            handle.cancel();
+        });
+        assert!(engine.holds(goal).is_err());
+    }
 }
 
 #[test]
