@@ -112,7 +112,6 @@ fn numbervars(m: &mut Machine, [term, start, end]: [Cell; 3]) -> Result<bool> {
 }
 
 /// What numbering does with an attributed variable.
-
 enum OnAttributes {
     Refuse,
     Skip,
