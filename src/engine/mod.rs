@@ -46,6 +46,7 @@ const HOOKS: Hooks = Hooks {
         builtins::program::TOPICS,
         builtins::system::TOPICS,
         crate::proof::TOPICS,
+        learn::ilp::TOPICS,
         learn::table::TOPICS,
         TOPICS,
     ],

@@ -1,0 +1,128 @@
+//! The part of answer set programming in which Popper's bias files are written: facts, rules that
+//! derive declarations, and constraints on the shape of a program.
+
+mod read;
+mod solve;
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use read::{Goal, Statement, TUPLE, read};
+pub use solve::Facts;
+
+use crate::Term;
+
+/// What a constraint may ask about a program.
+pub const PROGRAM_PREDICATES: [(&str, usize); 9] = [
+    ("clause", 1),
+    ("head_literal", 4),
+    ("body_literal", 4),
+    ("body_size", 2),
+    ("head_var", 2),
+    ("body_var", 2),
+    ("clause_var", 2),
+    ("var_type", 3),
+    ("recursive", 0),
+];
+
+/// A clause as constraints see it.
+pub struct Shape {
+    pub head: Term,
+    pub goals: Vec<Term>,
+    /// The type of each variable.
+    pub types: Vec<Arc<str>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Constraints {
+    /// What the file says whatever the program is.
+    pub facts: Facts,
+    /// The rules and constraints that depend on the program.
+    pub statements: Vec<Statement>,
+    /// For each predicate, the tuples of variables that `bad_body/2` rules out.
+    pub bad_bodies: FxHashMap<Arc<str>, FxHashSet<Vec<usize>>>,
+}
+
+impl Shape {
+    pub fn is_recursive(&self) -> bool {
+        self.goals.iter().any(|goal| {
+            goal.name() == self.head.name() && goal.args().len() == self.head.args().len()
+        })
+    }
+
+    fn describe(&self, number: usize, facts: &mut Facts) {
+        let integer = |number: usize| Term::int(number as i64);
+        let mut add = |name: &str, args: &[Term]| {
+            facts.insert(Term::compound(name, [&[integer(number)], args].concat()))
+        };
+        add("clause", &[]);
+        add("body_size", &[integer(self.goals.len())]);
+        let body = self.goals.iter().map(|goal| ("body_literal", "body_var", goal));
+        for (literal, var_in, goal) in
+            [("head_literal", "head_var", &self.head)].into_iter().chain(body)
+        {
+            let vars = goal
+                .args()
+                .iter()
+                .filter_map(|arg| if let Term::Var(var) = arg { Some(*var) } else { None });
+            let name = Term::atom(goal.name().unwrap_or_default());
+            add(
+                literal,
+                &[
+                    name,
+                    integer(goal.args().len()),
+                    Term::compound(TUPLE, vars.clone().map(integer)),
+                ],
+            );
+            for var in vars {
+                add(var_in, &[integer(var)]);
+                add("clause_var", &[integer(var)]);
+                self.types
+                    .get(var)
+                    .map(|kind| add("var_type", &[integer(var), Term::atom(kind.clone())]));
+            }
+        }
+        if self.is_recursive() {
+            facts.insert(Term::atom("recursive"));
+        }
+    }
+}
+
+impl Constraints {
+    pub fn judge_programs(&self) -> bool {
+        self.statements.iter().any(|statement| statement.head.is_none())
+    }
+
+    pub fn mention_in_bad_body(&self, predicate: &str) -> bool {
+        self.bad_bodies.contains_key(predicate)
+    }
+
+    pub fn forbid_literal(&self, predicate: &str, vars: impl Iterator<Item = usize>) -> bool {
+        !self.bad_bodies.is_empty()
+            && self
+                .bad_bodies
+                .get(predicate)
+                .is_some_and(|bad| bad.contains(&vars.collect::<Vec<_>>()))
+    }
+
+    /// Whether a constraint rules out the numbered clauses. Unless they are a whole program, only
+    /// a constraint that more clauses could not satisfy counts.
+    pub fn refuse<'s>(
+        &self,
+        clauses: impl IntoIterator<Item = (usize, &'s Shape)>,
+        is_whole: bool,
+    ) -> bool {
+        if !self.judge_programs() {
+            return false;
+        }
+        let mut facts = self.facts.clone();
+        clauses.into_iter().for_each(|(number, shape)| shape.describe(number, &mut facts));
+        let applicable =
+            self.statements.iter().filter(|statement| is_whole || statement.is_monotone());
+        facts.derive(applicable.clone());
+        applicable
+            .filter(|statement| statement.head.is_none())
+            .any(|constraint| facts.satisfy(constraint))
+    }
+}

@@ -1,0 +1,286 @@
+//! Popper's `bias.pl`, with the meaning that Popper 5 gives it.
+
+use std::sync::Arc;
+
+use super::asp::{self, Constraints, Facts, Goal, PROGRAM_PREDICATES, Statement, TUPLE};
+use super::{Bias, Dialect, Limits, Mode, Role, Slot};
+use crate::Term;
+
+const DEFAULT_MAX_VARS: usize = 6;
+const DEFAULT_MAX_BODY: usize = 10;
+const DEFAULT_MAX_CLAUSES: usize = 2;
+const UNTYPED: &str = "any";
+/// The most tuples of variables that `bad_body/2` is asked about.
+const MAX_TUPLES: usize = 100_000;
+
+const DECLARATIONS: [(&str, usize); 12] = [
+    ("head_pred", 2),
+    ("body_pred", 2),
+    ("type", 2),
+    ("direction", 2),
+    ("max_vars", 1),
+    ("max_body", 1),
+    ("max_clauses", 1),
+    ("enable_recursion", 0),
+    ("enable_pi", 0),
+    ("non_datalog", 0),
+    ("allow_singletons", 0),
+    ("bad_body", 2),
+];
+
+fn signature(literal: &Term) -> (&str, usize) {
+    (literal.name().unwrap_or_default(), literal.args().len())
+}
+
+/// Reads the text of the bias file `name`. What is not supported is added to `notes`.
+pub fn read_bias(name: &str, text: &str, notes: &mut Vec<String>) -> Result<Bias, String> {
+    let (mut statements, mut unsupported) =
+        asp::read(text).map_err(|(line, cause)| format!("{name}:{line}: {cause}"))?;
+    unsupported.extend(drop_unknown(&mut statements));
+    unsupported.sort_unstable();
+    notes.extend(
+        unsupported.iter().map(|line| {
+            format!("{name}:{line}: this statement is not supported, and has no effect")
+        }),
+    );
+    let (mut dynamic, fixed) = split_by_program(statements);
+    let mut facts = Facts::default();
+    facts.derive(fixed.iter());
+    let mut bias = declarations(&facts).map_err(|cause| format!("{name}: {cause}"))?;
+    dynamic.retain(|constraint| !express_natively(constraint, &mut bias));
+    let bad_bodies = bad_bodies(&bias, facts.clone(), &fixed);
+    facts.retain(|name| {
+        dynamic.iter().flat_map(Statement::literals).any(|literal| literal.name() == Some(name))
+    });
+    bias.constraints = Constraints { facts, statements: dynamic, bad_bodies };
+    Ok(bias)
+}
+
+/// Removes the statements that ask about something unknown, or say something that nothing reads.
+/// Returns their lines, one for each predicate that nothing reads.
+fn drop_unknown(statements: &mut Vec<Statement>) -> Vec<usize> {
+    let owned = |literal: &Term| (signature(literal).0.to_owned(), literal.args().len());
+    let defined: rustc_hash::FxHashSet<_> =
+        statements.iter().flat_map(|rule| &rule.head).map(owned).collect();
+    let mut read: rustc_hash::FxHashSet<_> =
+        statements.iter().flat_map(Statement::literals).map(owned).collect();
+    let mut lines = Vec::new();
+    statements.retain(|statement| {
+        let is_bad_body =
+            statement.head.as_ref().is_some_and(|head| signature(head) == ("bad_body", 2));
+        let is_known = |literal: &Term| {
+            defined.contains(&owned(literal))
+                || DECLARATIONS.contains(&signature(literal))
+                || if is_bad_body {
+                    signature(literal) == ("vars", 2)
+                } else {
+                    PROGRAM_PREDICATES.contains(&signature(literal))
+                }
+        };
+        let is_unread = statement.head.as_ref().is_some_and(|head| {
+            !DECLARATIONS.contains(&signature(head)) && read.insert(owned(head))
+        });
+        let is_supported = !is_unread && statement.literals().all(is_known);
+        lines.extend((!is_supported).then_some(statement.line));
+        is_supported
+    });
+    lines
+}
+
+/// Separates the constraints, and the rules that depend on the program, from the rest.
+fn split_by_program(mut fixed: Vec<Statement>) -> (Vec<Statement>, Vec<Statement>) {
+    let mut dynamic: Vec<Statement> = Vec::new();
+    loop {
+        let is_dynamic = |literal: &Term| {
+            PROGRAM_PREDICATES.contains(&signature(literal))
+                || dynamic
+                    .iter()
+                    .flat_map(|rule| &rule.head)
+                    .any(|head| signature(head) == signature(literal))
+        };
+        let moved: Vec<Statement> = fixed
+            .extract_if(.., |rule| rule.head.is_none() || rule.literals().any(is_dynamic))
+            .collect();
+        if moved.is_empty() {
+            return (dynamic, fixed);
+        }
+        dynamic.extend(moved);
+    }
+}
+
+fn declarations(facts: &Facts) -> Result<Bias, String> {
+    let flag = |name| facts.named(name).next().is_some();
+    let bound = |name, default, max| match facts.named(name).last() {
+        None => Ok(default),
+        Some(args) => {
+            (args.first().and_then(Term::as_int).filter(|value| (1..=max as i64).contains(value)))
+                .map(|value| value as usize)
+                .ok_or(format!("{name} must be a number from 1 to {max}"))
+        }
+    };
+    let limits = Limits {
+        max_vars: bound("max_vars", DEFAULT_MAX_VARS, Limits::MAX_VARS - 1)?,
+        max_body: bound("max_body", DEFAULT_MAX_BODY, Limits::MAX_BODY)?,
+        max_linked_clauses: bound("max_clauses", DEFAULT_MAX_CLAUSES, Limits::MAX_BODY)?,
+        ..Limits::default()
+    };
+    let modes = |declaration| {
+        facts
+            .named(declaration)
+            .map(|args| mode(facts, declaration, args))
+            .collect::<Result<Vec<Mode>, String>>()
+    };
+    let (heads, mut bodies) = (modes("head_pred")?, modes("body_pred")?);
+    if let Some(head) = heads.iter().find(|head| head.slots.len() > limits.max_vars) {
+        return Err(format!("the head {} has more arguments than max_vars", head.indicator().0));
+    }
+    if heads.is_empty() {
+        return Err("there is no head_pred/2 declaration".into());
+    }
+    if flag("enable_recursion") {
+        bodies.extend(
+            heads.iter().filter(|head| !bodies.contains(head)).cloned().collect::<Vec<_>>(),
+        );
+    } else {
+        bodies.retain(|body| !heads.contains(body));
+    }
+    let dialect = Dialect::Popper { directed: flag("direction"), datalog: !flag("non_datalog") };
+    Ok(Bias { dialect, heads, bodies, limits, invention: flag("enable_pi"), ..Bias::default() })
+}
+
+fn mode(facts: &Facts, declaration: &str, args: &[Term]) -> Result<Mode, String> {
+    let (name, arity) = match args {
+        [Term::Atom(name), arity] if let Some(arity @ 0..64) = arity.as_int() => {
+            (name, arity as usize)
+        }
+        _ => {
+            return Err(format!(
+                "{declaration} takes a name and an arity below 64, not {}",
+                Term::conjunction(args.to_vec())
+            ));
+        }
+    };
+    // If one predicate has a type or a direction, all must.
+    let per_argument = |property: &str, default: &str| {
+        if facts.named(property).next().is_none() || arity == 0 {
+            return Ok(vec![Arc::from(default); arity]);
+        }
+        let tuples = facts.named(property).filter_map(|fact| match fact {
+            [owner, tuple] if owner.as_atom() == Some(name) && tuple.name() == Some(TUPLE) => {
+                Some(tuple.args())
+            }
+            [owner, _] if owner.as_atom() == Some(name) => Some(&fact[1..]),
+            _ => None,
+        });
+        let tuple = tuples
+            .filter(|tuple| tuple.len() == arity)
+            .last()
+            .ok_or(format!("{name}/{arity} has no {property} with {arity} entries"))?;
+        Ok::<Vec<Arc<str>>, String>(
+            tuple
+                .iter()
+                .map(|entry| entry.as_atom().map_or_else(|| entry.to_string().into(), Arc::from))
+                .collect(),
+        )
+    };
+    let slots = per_argument("type", UNTYPED)?
+        .into_iter()
+        .zip(per_argument("direction", "out")?)
+        .map(|(kind, direction)| match &*direction {
+            "in" => Ok(Slot { role: Role::Input, kind }),
+            "out" => Ok(Slot { role: Role::Output, kind }),
+            other => Err(format!("the direction of {name}/{arity} must be in or out, not {other}")),
+        });
+    Ok(Mode::plain(name.clone(), slots.collect::<Result<_, _>>()?))
+}
+
+/// Turns the two commonest constraints into bounds that guide the search, rather than filter it.
+fn express_natively(constraint: &Statement, bias: &mut Bias) -> bool {
+    let (None, [head]) = (&constraint.head, &bias.heads[..]) else { return false };
+    match &constraint.body[..] {
+        // :- not body_var(_, N).
+        [Goal::Not(literal)] if !bias.invention && !bias.bodies.contains(head) => {
+            let Some(("body_var", [Term::Var(_), position])) = literal.parts() else {
+                return false;
+            };
+            let position = position.as_int().and_then(|position| usize::try_from(position).ok());
+            position
+                .filter(|&at| at < head.slots.len())
+                .map(|at| bias.required_arguments.push(at))
+                .is_some()
+        }
+        // :- clause(C), #count{V : var_type(C, V, Type)} != 1.
+        [Goal::Holds(clause), Goal::Count(counted, conditions, operator, bound)] => {
+            let (Some(("clause", [rule @ Term::Var(_)])), [var @ Term::Var(_)]) =
+                (clause.parts(), counted.args())
+            else {
+                return false;
+            };
+            let mut kinds = Vec::new();
+            let is_simple = conditions.iter().all(|condition| match condition {
+                Goal::Holds(literal)
+                    if literal.args().starts_with(&[rule.clone(), var.clone()]) =>
+                {
+                    match literal.parts() {
+                        Some(("var_type", [_, _, Term::Atom(kind)])) => {
+                            kinds.push(kind.clone());
+                            true
+                        }
+                        other => matches!(other, Some(("clause_var", [_, _]))),
+                    }
+                }
+                _ => false,
+            });
+            let in_head =
+                head.slots.iter().filter(|slot| kinds.contains(&slot.kind)).count() as i64;
+            let fits = is_simple
+                && kinds.len() == 1
+                && matches!(operator.as_str(), "\\=" | ">")
+                && bound.as_int() == Some(in_head);
+            bias.closed_types.extend(kinds.into_iter().filter(|_| fits));
+            fits
+        }
+        _ => false,
+    }
+}
+
+/// Asks `bad_body/2` about every tuple of distinct variables.
+fn bad_bodies(
+    bias: &Bias,
+    mut facts: Facts,
+    rules: &[Statement],
+) -> rustc_hash::FxHashMap<Arc<str>, rustc_hash::FxHashSet<Vec<usize>>> {
+    let mut bad = rustc_hash::FxHashMap::<_, rustc_hash::FxHashSet<_>>::default();
+    let rules = rules
+        .iter()
+        .filter(|rule| rule.head.as_ref().is_some_and(|head| head.name() == Some("bad_body")));
+    let max_arity = bias
+        .bodies
+        .iter()
+        .map(|mode| mode.slots.len())
+        .max()
+        .filter(|_| rules.clone().next().is_some());
+    let mut tuples: Vec<Vec<Term>> = vec![Vec::new()];
+    for arity in 1..=max_arity.unwrap_or(0) {
+        let longer = tuples.iter().flat_map(|tuple| {
+            let vars =
+                (0..bias.limits.max_vars as i64).map(Term::int).filter(|var| !tuple.contains(var));
+            vars.map(|var| [&tuple[..], &[var]].concat())
+        });
+        tuples = longer.take(MAX_TUPLES).collect();
+        for tuple in &tuples {
+            facts.insert(Term::compound(
+                "vars",
+                [Term::int(arity as i64), Term::compound(TUPLE, tuple.clone())],
+            ));
+        }
+    }
+    facts.derive(rules);
+    for args in facts.named("bad_body") {
+        if let [Term::Atom(name), tuple] = args {
+            let vars = tuple.args().iter().filter_map(|var| var.as_int()).map(|var| var as usize);
+            bad.entry(name.clone()).or_default().insert(vars.collect());
+        }
+    }
+    bad
+}

@@ -1,0 +1,145 @@
+//! Popper's folders.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hornbook::learn::ilp::{Options, Progress};
+
+use crate::{Random, assert_note, clauses, example, learn_files, learn_popper};
+
+const FAMILY: &str = "mother(a,b). mother(b,c). mother(d,e). mother(g,h). father(e,f). father(c,g). father(h,i). father(i,j).";
+const GRANDPARENTS: &str = "pos(g(a,c)). pos(g(d,f)). pos(g(c,h)). pos(g(h,j)). pos(g(b,g)).
+    neg(g(a,b)). neg(g(a,g)). neg(g(d,j)). neg(g(c,f)). neg(g(h,c)). neg(g(b,h)). neg(g(d,h)). neg(g(c,j)). neg(g(h,f)). neg(g(h,g)). neg(g(d,c)).";
+const BIAS: &str = "head_pred(g,2). body_pred(mother,2). body_pred(father,2).\n";
+
+fn learn(bias: &str) -> hornbook::learn::ilp::Induced {
+    learn_popper(&format!("{BIAS}{bias}"), FAMILY, GRANDPARENTS, &Options::default())
+}
+
+#[test]
+fn a_predicate_is_invented_when_it_makes_the_program_smaller() {
+    assert_eq!(learn("max_vars(3).").size, 12);
+    let induced = learn("enable_pi. max_clauses(3). max_vars(3).");
+    assert_eq!(
+        clauses(&induced),
+        ["g(A,B):-inv1(A,C),inv1(C,B).", "inv1(A,B):-father(A,B).", "inv1(A,B):-mother(A,B)."]
+    );
+    assert_eq!(induced.training.errors(), 0);
+}
+
+#[test]
+fn rules_derive_declarations_and_tuples_may_have_one_item() {
+    let bias = "\u{feff}%* a block\r\ncomment *%\r\nhead_pred(f,1).type(f,(box,)). body_pred(holds,2). type(holds,(box,item)).\r
+        constant(gold,item). constant(lead,item).\r
+        body_pred(P,1):-constant(P,_), not banned(P). banned(tin). type(P,(T,)):- constant(P,T).\r
+        :- clause(C), #count{V : var_type(C,V,box)} != 1.\r\n";
+    let induced = learn_popper(
+        bias,
+        "holds(1,g). holds(2,l). gold(g). lead(l).",
+        "#title\npos(f(1)). neg(f(2)).",
+        &Options::default(),
+    );
+    assert_eq!(clauses(&induced), ["f(A):-holds(A,B),gold(B)."]);
+    assert!(induced.notes.is_empty(), "{:?}", induced.notes);
+}
+
+#[test]
+fn constraints_rule_clauses_out() {
+    let once = "max_vars(3). once(mother). once(father). :- once(P), clause(C), #count{Vars : body_literal(C,P,_,Vars)} > 1.";
+    for clause in clauses(&learn(once)) {
+        assert!(
+            clause.matches("mother").count() == 1 && clause.matches("father").count() == 1,
+            "{clause}"
+        );
+    }
+    assert_eq!(
+        clauses(&learn("max_vars(3). :- body_literal(_,father,_,_).")),
+        ["g(A,B):-mother(A,C),mother(C,B)."]
+    );
+    let from_head_only = clauses(&learn(
+        "max_vars(3). max_body(2). bad_body(mother, Vars) :- vars(_, Vars), Vars = (V,_), V != 0.",
+    ));
+    assert!(
+        from_head_only.len() >= 2
+            && from_head_only
+                .iter()
+                .all(|clause| clause.matches("mother(").count()
+                    == clause.matches("mother(A").count())
+    );
+}
+
+#[test]
+fn head_variables_must_be_used_unless_non_datalog() {
+    let learn = |bias: &str| {
+        let bias = format!("head_pred(f,2). body_pred(p,1). body_pred(any,1). {bias}");
+        learn_popper(
+            &bias,
+            "p(1). any(1). any(2).",
+            "pos(f(1,1)). pos(f(1,2)). neg(f(2,1)).",
+            &Options::default(),
+        )
+        .size
+    };
+    assert_eq!(
+        [learn(""), learn("non_datalog."), learn("non_datalog. :- not body_var(_,1).")],
+        [3, 2, 3]
+    );
+}
+
+#[test]
+fn what_is_not_supported_is_named_with_its_line() {
+    let induced = learn("max_literals(9).\n{ a; b }.\n:- size(N), N > 4.\nmax_vars(3).");
+    for line in 2..=4 {
+        assert_note(&induced, &format!("bias.pl:{line}: this statement is not supported"));
+    }
+}
+
+#[test]
+fn a_faulty_folder_is_an_error() {
+    let error = |files: &[(&str, &str)]| {
+        learn_files(files, "", &Options::default()).unwrap_err().to_string()
+    };
+    assert!(error(&[("bias.pl", BIAS), ("bk.pl", FAMILY)]).contains("exs.pl"));
+    assert!(error(&[("bias.pl", "head_pred(g,2).\nbody_pred(p 2).")]).contains("bias.pl:2"));
+    assert!(
+        error(&[("bias.pl", "head_pred(g,2). type(g,(a,)).")])
+            .contains("g/2 has no type with 2 entries")
+    );
+    assert!(error(&[("bias.pl", "head_pred(g,2). max_vars(900).")]).contains("max_vars must be"));
+}
+
+#[test]
+fn the_output_is_the_same_on_any_number_of_threads() {
+    let mut random = Random(3);
+    let edge = |_| {
+        format!(
+            "{}({},{}).\n",
+            ["mother", "father"][random.below(2)],
+            random.below(60),
+            random.below(60)
+        )
+    };
+    let background: String =
+        (0..200).map(edge).collect::<String>() + "near(A,B) :- mother(A,B) ; mother(B,A).";
+    let examples: String = (0..60)
+        .map(|at| example(random.below(2) == 0, format!("g({at},{})", random.below(60))))
+        .collect();
+    let went_far = Arc::new(AtomicBool::new(false));
+    let [one, three] = [1, 3].map(|threads| {
+        let went_far = went_far.clone();
+        let progress = Arc::new(move |progress: Progress| {
+            _ = went_far.fetch_or(progress.spent > 0.08, Ordering::Relaxed)
+        });
+        let options =
+            Options { threads: Some(threads), progress: Some(progress), ..Options::default() };
+        learn_popper(
+            &format!("{BIAS} body_pred(near,2). max_body(4). max_vars(5)."),
+            &background,
+            &examples,
+            &options,
+        )
+        .to_string()
+    });
+    assert_eq!(one, three);
+    assert!(went_far.load(Ordering::Relaxed), "the search ended before it started any thread");
+}
