@@ -22,6 +22,8 @@ mod io;
 pub mod learn;
 mod load;
 mod machine;
+#[cfg(feature = "jit")]
+mod native;
 pub mod proof;
 mod syntax;
 mod term;

@@ -143,6 +143,10 @@ impl Builder {
             set_flag(m, "iso", Term::atom("true"));
         }
         m.set_collector_stress(self.collector_stress);
+        #[cfg(feature = "jit")]
+        if self.jit {
+            crate::native::enable(m, self.jit_threshold);
+        }
         let load_errors = Collector::install(m, self.handler.clone(), self.error_output.clone());
         let mut engine = Engine { machine, limits: Limits::default(), load_errors };
         engine.set_limits(self.limits);

@@ -44,6 +44,8 @@ pub struct Properties {
     pub multifile: bool,
     pub discontiguous: bool,
     pub tabled: bool,
+    /// Whether its table combines answers, as `min` does.
+    pub moded: bool,
 }
 
 pub struct Predicate {

@@ -81,6 +81,7 @@ impl Machine {
         });
         let worker = self.predicate(module, worker);
         self.link_unwrapped(worker, pred);
+        self.db[pred].properties.moded = !moded.is_empty();
         let tabled = Arc::new(Tabled { worker, moded, combine });
         self.define_foreign(
             module,
