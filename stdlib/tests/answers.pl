@@ -28,7 +28,7 @@ test(limit_zero, fail) :- limit(0, true).
 test(offset, all(X == [3])) :- offset(2, between(1, 3, X)).
 test(call_nth, P == bob) :- call_nth(age(P, _), 2).
 test(distinct, all(P == [ann, bob])) :- distinct(A, age(P, A)).
-test(distinct_variants, all(X =@= [f(_), g])) :- distinct(member(X, [f(_), g, f(_)])).
+test(distinct_variants, all(X =@= [f(_), g])) :- distinct(X, member(X, [f(_), g, f(_)])).
 test(order_by, all(P == [cat, ann, bob])) :- order_by([desc(A), desc(P)], age(P, A)).
 test(group_by, all(A-Ps == [25-[bob], 30-[ann, cat]])) :- group_by(A, P, age(P, A), Ps).
 test(findnsols, all(Xs == [[1, 2], [3, 4], [5]])) :- findnsols(2, X, between(1, 5, X), Xs).
