@@ -9,7 +9,8 @@
 sub_term(Term, Term).
 sub_term(Part, Term) :-
     compound(Term),
-    arg(_, Term, Argument),
+    compound_name_arguments(Term, _, Arguments),
+    member(Argument, Arguments),
     sub_term(Part, Argument).
 
 identical_part(Part, Term) :-

@@ -4,12 +4,13 @@
           [ sumlist/2, merge/3, merge_set/3, checklist/2, sublist/3, hash_term/2, simple/1,
             genarg/3, flush/0, is_alpha/1, is_alnum/1, is_digit/1, is_space/1, is_upper/1,
             is_lower/1, is_punct/1, concurrent_maplist/2, concurrent_maplist/3,
-            concurrent_maplist/4
+            concurrent_maplist/4, proper_list/1, free_variables/2, on_exception/3,
+            raise_exception/1, 'C'/3
           ]).
 
 :- meta_predicate
     checklist(1, ?), sublist(1, +, -), concurrent_maplist(1, +), concurrent_maplist(2, +, ?),
-    concurrent_maplist(3, +, ?, ?).
+    concurrent_maplist(3, +, ?, ?), on_exception(?, 0, 0).
 
 %! sumlist(+Numbers, -Sum)
 %  The same as sum_list/2.
@@ -50,7 +51,30 @@ simple(Term) :- \+ compound(Term).
 
 %! genarg(?Index, +Term, ?Argument)
 %  The same as arg/3.
-genarg(Index, Term, Argument) :- arg(Index, Term, Argument).
+genarg(Index, Term, Argument) :-
+    compound_name_arity(Term, _, Arity),
+    between(1, Arity, Index),
+    arg(Index, Term, Argument).
+
+%! proper_list(@Term)
+%  The same as is_list/1.
+proper_list(Term) :- is_list(Term).
+
+%! free_variables(@Term, -Variables)
+%  The same as term_variables/2.
+free_variables(Term, Variables) :- term_variables(Term, Variables).
+
+%! on_exception(?Ball, :Goal, :Recovery)
+%  The same as catch(Goal, Ball, Recovery).
+on_exception(Ball, Goal, Recovery) :- catch(Goal, Ball, Recovery).
+
+%! raise_exception(+Ball)
+%  The same as throw/1.
+raise_exception(Ball) :- throw(Ball).
+
+%! 'C'(?List, ?First, ?Rest)
+%  List is First followed by Rest.
+'C'([First|Rest], First, Rest).
 
 %! flush
 %  The same as flush_output/0.

@@ -1,7 +1,8 @@
 % Random choices
 :- module(random,
           [ random/3, random_member/2, random_select/3, random_permutation/2, random_subseq/3,
-            random_numlist/4, randseq/3, randset/3, maybe/0, maybe/1, maybe/2, setrand/1
+            random_numlist/4, randseq/3, randset/3, maybe/0, maybe/1, maybe/2, setrand/1,
+            getrand/1
           ]).
 
 %! random(+Low, +High, -X)
@@ -115,3 +116,9 @@ maybe(K, N) :-
 %  Seeds the random generator from any ground term.
 setrand(Seed) :-
     set_random(seed(Seed)).
+
+%! getrand(-Seed)
+%  setrand(Seed) brings the random generator back to where it is now.
+getrand(Seed) :-
+    Seed is random(1 << 59),
+    setrand(Seed).

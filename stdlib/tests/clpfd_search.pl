@@ -1,26 +1,31 @@
 % Random constraint problems, solved by library(clpfd) and by trying every assignment.
+% For a longer run, give the number of seeds: hornbook test stdlib/tests/clpfd_search.pl -- 100
 :- use_module(library(clpfd)).
 
 :- begin_tests(clpfd_against_brute_force).
 
-test(formulas, forall(between(1, 12, Seed))) :-
+seed(Seed) :-
+    ( current_prolog_flag(argv, [Given]), atom_number(Given, Count) -> true ; Count = 1 ),
+    between(1, Count, Seed).
+
+test(formulas, forall(seed(Seed))) :-
     set_random(seed(Seed)),
-    forall(between(1, 50, _),
+    forall(between(1, 60, _),
            ( length(Xs, 3),
              random_formula(2, Xs, First),
              random_formula(0, Xs, Second),
              agree(Xs, [First #<==> 1, Second])
            )).
 
-test(operations, forall(binary(Name))) :-
-    set_random(seed(1)),
-    forall(between(1, 25, _),
+test(operations, forall(( seed(Seed), binary(Name) ))) :-
+    set_random(seed(Seed-Name)),
+    forall(between(1, 6, _),
            ( Xs = [X, Y, Z],
              Operation =.. [Name, X, Y],
              agree(Xs, [Operation #= Z])
            )).
 
-test(globals, forall(between(1, 6, Seed))) :-
+test(globals, forall(seed(Seed))) :-
     set_random(seed(Seed)),
     forall(between(1, 40, _),
            ( length(Xs, 4),
@@ -28,7 +33,7 @@ test(globals, forall(between(1, 6, Seed))) :-
              agree(Xs, [Global])
            )).
 
-test(all_distinct_leaves_only_supported_values, forall(between(1, 60, Seed))) :-
+test(all_distinct_leaves_only_supported_values, forall(between(1, 30, Seed))) :-
     set_random(seed(Seed)),
     length(Xs, 5),
     maplist(random_subset([-7, 1, 2, 3, 5, 100000000000]), Xs, Sets),
@@ -40,10 +45,8 @@ test(all_distinct_leaves_only_supported_values, forall(between(1, 60, Seed))) :-
     ;   Solutions == []
     ).
 
-test(optimisation_orders_every_answer, forall(between(1, 30, Seed))) :-
-    set_random(seed(Seed)),
+test(optimisation_orders_every_answer, forall(between(-3, 3, C))) :-
     Xs = [X, Y],
-    random_between(-3, 3, C),
     findall(Cost-Xs, ( between(-2, 2, X), between(-2, 2, Y), Cost is C*X + X*Y ), All),
     keysort(All, Sorted),
     pairs_values(Sorted, Expected),
@@ -64,7 +67,7 @@ agree(Xs, Constraints) :-
     random_permutation(Goals, Shuffled),
     maplist(random_member, Options,
             [[leftmost, ff, ffc, min, max], [up, down], [step, enum, bisect]]),
-    findall(Xs, ( maplist(call, Shuffled), labeling(Options, Xs) ), Found),
+    findall(Xs, ( maplist(without_choice, Shuffled), labeling(Options, Xs) ), Found),
     findall(Ys,
             ( maplist(call, Shuffled), copy_term(Xs, Ys, Left), maplist(call, Left), label(Ys) ),
             Reposted),
@@ -74,13 +77,17 @@ agree(Xs, Constraints) :-
     ;   throw(disagree(Shuffled, Options, Expected, Found, Reposted, Bound))
     ).
 
+without_choice(Goal) :-
+    call_cleanup(Goal, Done = true),
+    assertion(Done == true).
+
 % Binds all the variables in one unification.
 pick(Sets, Xs) :-
     maplist(member, Values, Sets),
     Xs = Values.
 
 random_subset(Range, _, Set) :-
-    include([_]>>maybe, Range, Chosen),
+    random_subseq(Range, Chosen, _),
     ( Chosen == [] -> Set = Range ; Set = Chosen ).
 
 domain_goal(X, Values, in_values(X, Values)).

@@ -114,6 +114,7 @@ test(permutation, Sorted == L) :- numlist(1, 20, L), random_permutation(L, P), m
 test(range, set(X == [1, 2])) :- set_random(seed(1)), between(1, 60, _), random(1, 3, X).
 test(randseq) :- randseq(5, 1000, L), length(L, 5), is_set(L).
 test(randset_of_all, S == [1, 2, 3]) :- randset(3, 3, S).
+test(replay, A == B) :- getrand(State), random(A), setrand(State), random(B).
 test(member_of_none, fail) :- random_member(_, []).
 test(select, Sorted == [a, b, c]) :- random_select(X, [a, b, c], R), msort([X|R], Sorted).
 

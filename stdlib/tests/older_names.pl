@@ -17,3 +17,14 @@ test(wrong_type, error(type_error(nonneg, a))) :- set_setting(depth, a).
 test(undeclared, error(existence_error(setting, _))) :- setting(width, _).
 
 :- end_tests(settings).
+
+:- begin_tests(md5).
+
+test(digests, [forall(digest(Text, Expected)), Digest == Expected]) :- md5_hash(Text, Digest, []).
+
+digest('', 'd41d8cd98f00b204e9800998ecf8427e').
+digest("abc", '900150983cd24fb0d6963f7d28e17f72').
+digest('é€😀', '3b07a39fef0ac5d7ef21575e7315a482').
+digest(Codes, '3b0c8ac703f828b04c6c197006d17218') :- length(Codes, 56), maplist(=(0'a), Codes).
+
+:- end_tests(md5).
