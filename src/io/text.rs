@@ -11,6 +11,7 @@ use crate::term::{Cell, Error, Result, Tag, View};
 pub enum Item {
     Char,
     Code,
+    /// Whichever its first item is.
     Either,
 }
 
@@ -43,19 +44,21 @@ pub fn code_arg(m: &Machine, cell: Cell) -> Result<char> {
 }
 
 /// The text that a list spells, or `None` if a variable stands for an item or the tail.
-pub fn list_text(m: &Machine, list: Cell, item: Item) -> Result<Option<String>> {
+pub fn list_text(m: &Machine, list: Cell, mut item: Item) -> Result<Option<String>> {
     let (length, tail) = m.heap.skip_list(list);
     let (mut text, mut is_known) = (String::with_capacity(length), tail == Cell::NIL);
     let mut rest = m.heap.deref(list);
     for _ in 0..length {
         let head = m.heap.arg(rest, 0);
         rest = m.heap.arg(rest, 1);
-        match item {
-            _ if head.is_var() => is_known = false,
-            Item::Code => text.push(code_arg(m, head)?),
-            Item::Either if m.heap.is_integer(head) => text.push(code_arg(m, head)?),
-            Item::Char | Item::Either => text.push(char_arg(m, head)?),
+        if head.is_var() {
+            is_known = false;
+            continue;
         }
+        if item == Item::Either {
+            item = if m.heap.is_integer(head) { Item::Code } else { Item::Char };
+        }
+        text.push(if item == Item::Code { code_arg(m, head) } else { char_arg(m, head) }?);
     }
     if tail != Cell::NIL && !tail.is_var() {
         return Err(Error::wrong_type("list", list));

@@ -262,7 +262,7 @@ impl<'p, 's> Parser<'p, 's> {
             Some(operator) if self.operand_follows(token, operator) => {
                 // Outside ISO, `X = \+ a` is read as if the operator bound tightly enough.
                 let max = self.context.max;
-                if operator.priority > max && iso {
+                if operator.priority > max && (iso || operator.priority == 1200) {
                     return Err((Cause::PriorityClash, token));
                 }
                 let inner = Context { max: operator.right().min(max), ..self.context };

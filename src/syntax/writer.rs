@@ -119,6 +119,9 @@ enum Last {
 
 const CHUNK_BYTES: usize = 1 << 16;
 
+/// A cycle is written out again and again up to `max_depth`, if that is no more than this.
+const DEEPEST_UNROLLING: usize = 1000;
+
 pub struct Writer<'o> {
     options: &'o WriteOptions,
     pub(super) tasks: Vec<Task>,
@@ -130,7 +133,8 @@ pub struct Writer<'o> {
 impl<'o> Writer<'o> {
     /// A cyclic term is written as `@(Template, Substitutions)`.
     pub fn new(heap: &Heap, term: Cell, options: &'o WriteOptions) -> Writer<'o> {
-        let knots = if options.max_depth == 0 { knots(heap, term) } else { Knots::default() };
+        let is_cut_short = (1..=DEEPEST_UNROLLING).contains(&options.max_depth);
+        let knots = if is_cut_short { Knots::default() } else { knots(heap, term) };
         let mut tasks = Vec::with_capacity(16);
         tasks.extend(options.full_stop.then_some(Task::Token(".")));
         let max = options.priority.unwrap_or(1200);
@@ -207,7 +211,7 @@ impl Step<'_, '_> {
         let Writer { last_char, last, .. } = *self.writer;
         let would_join = match first {
             '(' => last != Last::Other,
-            '{' => last != Last::Other && !self.syntax.is_iso(),
+            '{' => last != Last::Other && text == "{" && !self.syntax.is_iso(),
             '0'..='9' if last == Last::Minus => true,
             '\'' => last_char == '\'' || last_char.is_ascii_digit(),
             _ if is_alphanumeric(first) => is_alphanumeric(last_char),

@@ -130,11 +130,13 @@ fn unify_pieces<'t>(
 fn split_string(m: &mut Machine, [string, separators, pad, strings]: [Cell; 4]) -> Result<bool> {
     let (text, separators, pad) =
         (text_arg(m, string)?, text_arg(m, separators)?, text_arg(m, pad)?);
-    let is_pad = |c| pad.contains(c);
+    let (is_separator, is_pad) = (|c| separators.contains(c), |c| pad.contains(c));
     let mut rest = Some(text.trim_matches(is_pad));
     let pieces = std::iter::from_fn(|| {
-        let text = rest?;
-        let (piece, after) = text.split_at(text.find(|c| separators.contains(c)).unwrap_or(text.len()));
+        let text = rest.map(|text| {
+            if text.starts_with(is_separator) { text } else { text.trim_start_matches(is_pad) }
+        })?;
+        let (piece, after) = text.split_at(text.find(is_separator).unwrap_or(text.len()));
         // A separator that is padding too takes the padding after it along.
         let unpadded = after.strip_prefix(is_pad).map(|after| after.trim_start_matches(is_pad));
         rest = unpadded.or_else(|| after.strip_prefix(|_| true));

@@ -55,9 +55,11 @@ impl Columns {
             self.fills.push((self.text.len(), ' '));
         }
         let (share, remainder) = (padding / self.fills.len(), padding % self.fills.len());
-        for (index, (offset, fill)) in self.fills.drain(..).rev().enumerate() {
+        let first_wider = self.fills.len() / 2 - remainder / 2;
+        let wider = first_wider..first_wider + remainder;
+        for (index, (offset, fill)) in self.fills.drain(..).enumerate().rev() {
             let run: String =
-                std::iter::repeat_n(fill, share + usize::from(index < remainder)).collect();
+                std::iter::repeat_n(fill, share + usize::from(wider.contains(&index))).collect();
             self.text.insert_str(offset, &run);
         }
         self.measured = self.text.len();
