@@ -26,6 +26,8 @@ struct Load {
     /// The operators and flags to go back to, if the source has its own.
     outer_syntax: Option<Syntax>,
     is_at_start: bool,
+    /// Where a program declares its module.
+    declaration: Option<Source>,
     /// Which hooks there are, unless something that may have defined one has happened since.
     hooks: Option<expansion::Hooks>,
 }
@@ -33,6 +35,7 @@ struct Load {
 /// A term that has just been read.
 #[derive(Clone, Copy)]
 struct Item<'r, 's> {
+    text: &'s str,
     place: &'r Source,
     reader: &'r Reader<'s>,
 }
@@ -62,7 +65,7 @@ pub(super) fn load(m: &mut Machine, text: Text, into: Atom) -> Result<()> {
     let store = Store::new(source, text.only_adds);
     let (reading, hooks) = (Vec::new(), None);
     let mut load =
-        Load { source, is_library, store, reading, outer_syntax, is_at_start: true, hooks };
+        Load { source, is_library, store, reading, outer_syntax, is_at_start: true, declaration: None, hooks };
     let outcome = load.read_text(m, text).and_then(|()| load.end_of_file(m));
 
     if let Some(mut outer) = load.outer_syntax {
@@ -73,6 +76,9 @@ pub(super) fn load(m: &mut Machine, text: Text, into: Atom) -> Result<()> {
     loader.style = outer_style;
     let deferred = loader.frames.pop().map(|frame| frame.deferred).unwrap_or_default();
     outcome?;
+    if let Some(place) = &load.declaration {
+        tidily(m, |m| modules::check_exports(m, source, place))?;
+    }
     if deferred.is_empty() {
         return Ok(());
     }
@@ -165,7 +171,7 @@ impl Load {
         let (line, start, end) = (read.line as u32, read.span.start as u32, read.span.end as u32);
         let place = Source { file: text.name, line, start, end, names: Box::default() };
         current_frame(m).term = place.clone();
-        let item = Item { place: &place, reader };
+        let item = Item { text: text.as_str(), place: &place, reader };
         let outcome = match directive(m, read.term) {
             Some(goal) if follow_condition(m, goal, &place, conditions)? => Ok(()),
             _ if conditions.is_skipping() => Ok(()),
@@ -212,7 +218,7 @@ impl Load {
         if !expansion::Hooks::of(m, module).apply_to(m, Atom::END_OF_FILE.into()) {
             return Ok(());
         }
-        let item = Item { place: &place, reader: &Reader::new("", Lifetime::Permanent) };
+        let item = Item { text: "", place: &place, reader: &Reader::new("", Lifetime::Permanent) };
         tidily(m, |m| {
             let each = |m: &mut Machine, term| self.load_expanded(m, term, item);
             expansion::for_each(m, module, Atom::END_OF_FILE.into(), each)
@@ -253,6 +259,7 @@ impl Load {
                 if self.outer_syntax.is_none() {
                     self.outer_syntax = Some(modules::start_syntax(m));
                 }
+                self.declaration = (!self.is_library).then(|| place.clone());
                 modules::declare(m, self.source, self.is_library, [name, exports])
             }
             ("include", &[spec]) => self.include(m, spec),
@@ -354,18 +361,17 @@ fn variable_names(m: &mut Machine, clause: Cell, reader: &Reader) -> Box<[Atom]>
     names.into()
 }
 
-fn warn_of_singletons(m: &mut Machine, Item { place, reader }: Item) {
+fn warn_of_singletons(m: &mut Machine, Item { text, place, reader }: Item) {
     const MOST_NAMED: usize = 10;
     let Some(first) = reader.singletons().next() else { return };
     let names: Vec<&str> = reader.singletons().take(MOST_NAMED).map(|var| var.name).collect();
     let plural = if names.len() > 1 { "s" } else { "" };
     let warning = Diagnostic::warning(format!("singleton variable{plural} {}", names.join(", ")))
         .with_help(format!("check the spelling, or write _{} if it is not needed", first.name));
-    let text = m.state.get::<Loader>().texts[&place.file].clone();
     let line = place.line as usize
-        + text.as_str()[place.start as usize..first.offset].matches('\n').count();
+        + text[place.start as usize..first.offset].matches('\n').count();
     let span = first.offset..first.offset + first.name.len();
-    let warning = warning.at_line(m.atoms.text(place.file), text.as_str(), line, span);
+    let warning = warning.at_line(m.atoms.text(place.file), text, line, span);
     report(m, warning);
 }
 

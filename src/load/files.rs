@@ -45,7 +45,7 @@ impl Text {
     }
 
     pub fn of_library(m: &mut Machine, path: &str, source: &'static str) -> Text {
-        let name = m.atoms.intern(&format!("library({path})"));
+        let name = m.atoms.intern(&format!("<stdlib>/{path}.pl"));
         Text::new(name, Content::Library(source))
     }
 

@@ -24,7 +24,7 @@ pub(crate) use self::expansion::{Expander, expand_goal, expanders};
 use self::files::Text;
 pub(crate) use self::grammar::{translate_body, translate_rule};
 pub(crate) use self::library::{LIBRARIES, autoload, exporter, is_system_module};
-pub(crate) use self::modules::{Imports, export, indicator_arg, lineage, source_module};
+pub(crate) use self::modules::{Imports, enter_module, export, indicator_arg, lineage, source_module};
 pub(crate) use self::report::{
     at_clause, at_current_term, error_count, notify, report, report_error, set_sink, warn_unknown,
 };
@@ -33,6 +33,7 @@ pub(crate) use self::sources::{
 };
 pub(crate) use self::wording::{describe_ball, describe_error, parts, shown};
 use crate::machine::{Machine, PredId, Source};
+use crate::syntax::DoubleQuotes;
 use crate::term::{Atom, Cell, Functor, Result, Term};
 
 /// Sees each term of a program as it is read, and says whether it has taken it from the loader.
@@ -75,6 +76,8 @@ pub(crate) struct Interface {
     pub operators: Vec<Term>,
     /// The library modules that it has asked for.
     libraries: IndexSet<Atom, FxBuildHasher>,
+    /// Its `double_quotes` flag, while loading has left it for another module.
+    double_quotes: Option<DoubleQuotes>,
 }
 
 /// A load that is under way.

@@ -1,9 +1,9 @@
 //! Declares modules, and passes predicates and operators between them.
 
 use super::consult::current_frame;
-use super::report::{at_current_term, report};
+use super::report::{at_clause, at_current_term, report};
 use super::{Diagnostic, Interface, Loader, library, wording};
-use crate::machine::{Definition, Machine, PredId, Predicate};
+use crate::machine::{Definition, Machine, PredId, Predicate, Source};
 use crate::syntax::{DoubleQuotes, Syntax};
 use crate::term::{Atom, Cell, Error, Functor, Result, Term};
 
@@ -66,8 +66,25 @@ fn interface(m: &mut Machine, module: Atom) -> &mut Interface {
 pub(super) fn start_syntax(m: &mut Machine) -> Syntax {
     let syntax = m.state.get::<Syntax>();
     let outer = syntax.clone();
-    syntax.double_quotes = if syntax.is_iso() { DoubleQuotes::Codes } else { DoubleQuotes::String };
+    syntax.double_quotes = default_quotes(syntax);
     outer
+}
+
+fn default_quotes(syntax: &Syntax) -> DoubleQuotes {
+    if syntax.is_iso() { DoubleQuotes::Codes } else { DoubleQuotes::String }
+}
+
+/// Loads the rest of the current source into a module, which has its own `double_quotes` flag.
+pub(crate) fn enter_module(m: &mut Machine, module: Atom) -> Result<()> {
+    let frame = m.state.get::<Loader>().frames.last_mut();
+    let frame = frame.ok_or(Error::existence("file_being_loaded", module.into()))?;
+    let left = std::mem::replace(&mut frame.module, module);
+    m.module(module);
+    interface(m, left).double_quotes = Some(m.state.get::<Syntax>().double_quotes);
+    let own = interface(m, module).double_quotes.take();
+    let syntax = m.state.get::<Syntax>();
+    syntax.double_quotes = own.unwrap_or(default_quotes(syntax));
+    Ok(())
 }
 
 /// Obeys `:- module(Name, Exports)`.
@@ -92,6 +109,21 @@ pub(super) fn declare(
     m.state.get::<Loader>().sources[&source].module = Some(module);
     current_frame(m).module = module;
     m.heap.list_items(exports)?.into_iter().try_for_each(|item| export(m, module, item))
+}
+
+/// Warns of each export that the module of a source, declared at `place`, has not defined.
+pub(super) fn check_exports(m: &mut Machine, source: Atom, place: &Source) -> Result<()> {
+    let Some(module) = m.state.get::<Loader>().sources[&source].module else { return Ok(()) };
+    for functor in interface(m, module).exports.clone() {
+        let pred = m.predicate(module, functor);
+        if matches!(m.db[pred].definition, Definition::Undefined) && m.resolve(module, functor)?.is_none() {
+            let indicator = m.heap.indicator(functor);
+            let message = format!("{} is exported but not defined", wording::indicator(m, indicator));
+            let warning = at_clause(m, Diagnostic::warning(message), place);
+            report(m, warning);
+        }
+    }
+    Ok(())
 }
 
 fn is_operator(m: &Machine, item: Cell) -> bool {

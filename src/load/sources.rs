@@ -31,7 +31,7 @@ pub(crate) fn consult_text(m: &mut Machine, name: &str, text: &str) -> Result<()
 }
 
 pub(crate) fn load_text(m: &mut Machine, into: Atom, name: &str, text: String) -> Result<()> {
-    let numbered = format!("text {}", m.state.get::<Loader>().sources.len() + 1);
+    let numbered = format!("text {}", m.state.get::<Loader>().texts.len() + 1);
     let is_anonymous = name.is_empty();
     let name = m.atoms.intern(if is_anonymous { &numbered } else { name });
     consult::load(m, Text { only_adds: is_anonymous, ..Text::of_program(name, text) }, into)?;

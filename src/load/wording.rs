@@ -2,7 +2,7 @@
 
 use super::{Diagnostic, unknown};
 use crate::machine::Machine;
-use crate::syntax::{Syntax, WriteOptions, term_text};
+use crate::syntax::{Syntax, WriteOptions, quoted_atom, term_text};
 use crate::term::{Atom, Cell, Term};
 
 /// What an uncaught exception means.
@@ -58,6 +58,12 @@ fn describe_formal(m: &mut Machine, formal: Cell, name: &str, args: &[Cell]) -> 
         }
         ("type_error", &[kind, found]) if words(m, kind) == "evaluable" => {
             format!("{} is not an arithmetic function", shown(m, found))
+        }
+        ("domain_error", &[kind, setting]) if words(m, kind) == "flag value" => {
+            match m.heap.as_struct(setting, Atom::PLUS) {
+                Some([flag, value]) => format!("the flag {} cannot be {}", shown(m, flag), shown(m, value)),
+                None => format!("a flag cannot be {}", shown(m, setting)),
+            }
         }
         ("type_error" | "domain_error", &[kind, found]) => {
             format!("expected {}, found {}", expectation(m, kind), shown(m, found))
@@ -121,15 +127,15 @@ fn missing(m: &mut Machine, kind: Cell, culprit: Cell) -> Diagnostic {
 
 fn refused(m: &mut Machine, action: Cell, kind: Cell, culprit: Cell) -> Diagnostic {
     let (action, kind, text) = (words(m, action), words(m, kind), indicator(m, culprit));
-    let is_builtin = unknown::named_predicate(m, culprit)
-        .is_some_and(|(name, arity)| unknown::is_predefined(m, &name, arity));
+    let named = unknown::named_predicate(m, culprit);
+    let is_builtin = named.as_ref().is_some_and(|(name, arity)| unknown::is_predefined(m, name, *arity));
     match (action.as_str(), kind.as_str()) {
+        ("modify", "static procedure") if named.is_some_and(|(name, _)| name == ",") => {
+            Diagnostic::error("a clause cannot be a conjunction")
+                .with_help("look for a full stop in place of a comma, or a comma in place of `:-`")
+        }
         ("modify", "static procedure") if is_builtin => {
-            let mut refusal = Diagnostic::error(format!("cannot change the built-in {text}"));
-            if text == "(',')/2" || text == "','/2" {
-                refusal = refusal.with_help("is there a full stop in place of `:-` or a comma?");
-            }
-            refusal
+            Diagnostic::error(format!("cannot change the built-in {text}"))
         }
         ("modify", "static procedure") => {
             Diagnostic::error(format!("cannot change the static predicate {text}"))
@@ -189,10 +195,10 @@ fn words(m: &mut Machine, term: Cell) -> String {
 
 /// `Name/Arity`, with its module unless that goes without saying.
 pub(super) fn indicator(m: &mut Machine, term: Cell) -> String {
-    match m.heap.as_struct(term, Atom::COLON) {
-        Some([module, inner]) if matches!(module.as_atom(), Some(Atom::USER | Atom::SYSTEM)) => {
-            shown(m, inner)
-        }
-        _ => shown(m, term),
+    let Some((name, arity)) = unknown::named_predicate(m, term) else { return shown(m, term) };
+    let module = m.heap.as_struct(term, Atom::COLON).map(|[module, _]| module);
+    match module.filter(|module| !matches!(module.as_atom(), Some(Atom::USER | Atom::SYSTEM))) {
+        Some(module) => format!("{}:{}/{arity}", shown(m, module), quoted_atom(&name)),
+        None => format!("{}/{arity}", quoted_atom(&name)),
     }
 }

@@ -40,11 +40,11 @@ own_lines(Message, _) :-
     fail.
 own_lines(format(Format, Arguments), [Format-Arguments]).
 own_lines(Message, Lines) :-
-    current_predicate(prolog:message/3),
+    predicate_property(prolog:message(_, _, _), implementation_module(prolog)),
     prolog:message(Message, Lines, []).
 own_lines(error(Formal, _), Lines) :-
     nonvar(Formal),
-    current_predicate(prolog:error_message/3),
+    predicate_property(prolog:error_message(_, _, _), implementation_module(prolog)),
     prolog:error_message(Formal, Lines, []).
 
 lines_text(Lines, Text) :-

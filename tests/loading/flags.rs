@@ -17,6 +17,13 @@ fn flags_are_read_set_and_created() {
 }
 
 #[test]
+fn a_test_unit_has_its_own_double_quotes() {
+    let program = r#":- set_prolog_flag(double_quotes, chars).
+        :- begin_tests(unit). :- print("a"). :- end_tests(unit). :- print("b")."#;
+    assert_eq!(run(program, "true").clean(), r#""a"[b]"#);
+}
+
+#[test]
 fn unknown_predicates_can_fail_or_warn() {
     run("", r"set_prolog_flag(unknown, fail), \+ absent, unknown(fail, warning), \+ missing")
         .says(&["unknown predicate missing/0"])

@@ -3,6 +3,7 @@
 
 mod expansion;
 mod flags;
+mod host;
 mod messages;
 mod modules;
 mod predicates;

@@ -39,7 +39,7 @@ fn a_very_long_line_is_clipped() {
 }
 
 #[test]
-fn an_unknown_predicate_comes_with_advice() {
+fn errors_come_with_advice() {
     for (goal, advice) in [
         ("grandparnet(_, _)", "did you mean grandparent/2?"),
         ("grandparent(_)", "did you mean grandparent/2?"),
@@ -48,6 +48,8 @@ fn an_unknown_predicate_comes_with_advice() {
         ("thread_create(true, _, [])", "leaves out threads"),
         ("use_module(library(chr))", "leaves out constraint handling rules"),
         ("use_module(library(list))", "did you mean library(lists)?"),
+        ("assertz((a, b))", "cannot be a conjunction"),
+        ("set_prolog_flag(unknown, maybe)", "the flag unknown cannot be maybe"),
         ("consult(nowhere)", "there is no file nowhere"),
         ("assertz(grandparent(b, c))", ":- dynamic grandparent/2."),
     ] {
@@ -59,6 +61,7 @@ fn an_unknown_predicate_comes_with_advice() {
 fn programs_word_and_intercept_messages() {
     let program = "
         prolog:message(greeting(Name)) --> ['hello ~w'-[Name]].
+        message(_, _, _) :- write(not_a_hook).
         message_hook(secret, warning, _) :- write(hidden).";
     let goal = "print_message(warning, greeting(ann)), print_message(warning, secret),
         print_message(informational, format('~d done', [3])), print_message(silent, unseen),

@@ -65,6 +65,11 @@ fn a_module_declaration_comes_first() {
 }
 
 #[test]
+fn an_undefined_export_is_warned_of() {
+    run(":- module(m, [p/0, q/1]). p.", "p").says(&["q/1 is exported but not defined"]).ends(0, "");
+}
+
+#[test]
 fn a_program_does_not_disturb_the_libraries() {
     holds(
         ":- op(0, xfx, =<). :- op(700, xfx, is_set). :- set_prolog_flag(double_quotes, atom).

@@ -3,7 +3,7 @@
 use super::unify_term;
 use crate::load::LIBRARIES;
 use crate::machine::{Builtin, Hooks, Machine, builtins};
-use crate::syntax::{Fixity, Operators, quoted_atom};
+use crate::syntax::{Fixity, Operators, is_symbol, quoted_atom};
 use crate::term::{Cell, Result, Term};
 
 builtins! {
@@ -68,6 +68,7 @@ fn usage(builtin: &Builtin, operators: &Operators) -> String {
     let is_infix = operators.lookup(builtin.name).get(Fixity::Infix).is_some();
     match builtin.parameters {
         [] => quoted_atom(builtin.name).into(),
+        [operand] if builtin.name.starts_with(is_symbol) => format!("{} {operand}", builtin.name),
         [left, right] if is_infix => format!("{left} {} {right}", builtin.name).replace(" ,", ","),
         parameters => format!("{}({})", quoted_atom(builtin.name), parameters.join(", ")),
     }

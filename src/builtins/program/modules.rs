@@ -86,11 +86,7 @@ fn import(m: &mut Machine, [indicator]: [Cell; 1]) -> Result<bool> {
 }
 
 fn enter_module(m: &mut Machine, name: Cell) -> Result<bool> {
-    let module = m.atom_arg(name)?;
-    m.module(module);
-    let frame = m.state.get::<Loader>().frames.last_mut();
-    frame.ok_or(Error::existence("file_being_loaded", name))?.module = module;
-    Ok(true)
+    load::enter_module(m, m.atom_arg(name)?).map(|()| true)
 }
 
 fn enter_child_module(m: &mut Machine, [name, parent]: [Cell; 2]) -> Result<bool> {
