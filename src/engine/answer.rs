@@ -86,7 +86,7 @@ impl Answer {
             .iter()
             .any(|cell| cell.is_var() && m.heap.get(cell.address()) == Cell::ATTRIBUTED)
         {
-            constraints.extend(m.outside_limits(|m| residual_goals(m, &variables))?);
+            constraints.extend(residual_goals(m, &variables)?);
         }
         Ok(Answer { names: goal.names.clone(), values, constraints })
     }

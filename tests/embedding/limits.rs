@@ -7,7 +7,8 @@ use crate::{answers, on_both_tiers};
 
 const ENDLESS: &str = "spin :- spin.
     grow(L) :- grow([x|L]), L = [_].
-    stubborn :- catch(spin, _, true), stubborn.";
+    stubborn :- catch(spin, _, true), stubborn.
+    endless:attribute_goals(_) --> { user:spin }.";
 
 fn stops_with(limits: Limits, goals: &[&str], limit: Limit) {
     for mut engine in on_both_tiers(ENDLESS) {
@@ -23,7 +24,7 @@ fn stops_with(limits: Limits, goals: &[&str], limit: Limit) {
 #[test]
 fn no_program_outlives_the_inference_limit() {
     let limits = Limits { inferences: Some(100_000), ..Limits::default() };
-    let lifted = "call_with_inference_limit(spin, 1000000000000, _)";
+    let lifted = "call_with_inference_limit(spin, 1000000000000, _), spin";
     stops_with(limits, &["spin", "stubborn", "repeat, fail", lifted], Limit::Inferences);
 }
 
@@ -47,6 +48,15 @@ fn each_query_has_its_own_allowance_for_all_its_answers() {
         assert!((0..20).all(|_| engine.holds("count(2000)").unwrap()));
         let results: Vec<_> = engine.query("repeat, count(2000)").unwrap().take(20).collect();
         assert!(results.len() < 20 && results.last().unwrap().is_err());
+    }
+}
+
+#[test]
+fn limits_cover_the_reading_of_an_answer() {
+    for mut engine in on_both_tiers(ENDLESS) {
+        engine.set_limits(Limits { inferences: Some(100_000), ..Limits::default() });
+        let error = engine.query("put_attr(X, endless, 1)").unwrap().first().unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Limit(Limit::Inferences));
     }
 }
 

@@ -127,7 +127,10 @@ impl State {
             };
             match typed {
                 Typed::Text(text) => self.pending = text,
-                Typed::Interrupt => self.cancel.iter().for_each(CancelHandle::cancel),
+                Typed::Interrupt => {
+                    self.cancel.iter().for_each(CancelHandle::cancel);
+                    return Err(io::Error::other("stopped by Ctrl-C"));
+                }
                 Typed::End => {}
             }
         }
