@@ -37,3 +37,10 @@ pub use io::Permissions;
 pub use load::Diagnostic;
 pub use syntax::{SyntaxError, TokenKind, tokens};
 pub use term::{Compound, Number, Term};
+
+/// The Rust examples of the manual run as doctests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../docs/embedding.md")]
+    struct Embedding;
+}

@@ -99,7 +99,11 @@ impl<'e> Query<'e> {
         };
         let found = m.check_interrupt().and_then(|()| m.next(&run));
         // A built-in that was cut short while it waited for input may have failed or answered.
-        let found = if m.interrupt.load(Ordering::Relaxed) { m.check_interrupt().and(found) } else { found };
+        let found = if m.interrupt.load(Ordering::Relaxed) {
+            m.check_interrupt().and(found)
+        } else {
+            found
+        };
         let outcome = found.and_then(|found| found.then(|| read(m, &self.built)).transpose());
         let outcome = match outcome {
             Ok(Some(answer)) if !is_last_wanted => {
