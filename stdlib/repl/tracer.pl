@@ -149,12 +149,13 @@ box(Goal, Module, Depth) :-
 
 run(Goal, Module, Depth) :-
     Inner is Depth + 1,
-    (   interpreted(Module:Goal, Home)
+    (   '$interpretable'(Module:Goal, Home)
     ->  prolog_current_choice(Cut),
         clause(Home:Goal, Body),
         body(Body, Home, Inner, Cut)
-    ;   predicate_property(Module:Goal, meta_predicate(Spec)),
-        Goal =.. [Name|Args],
+    ;   Goal =.. [Name|Args],
+        calls_back(Name),
+        predicate_property(Module:Goal, meta_predicate(Spec)),
         Spec =.. [_|Modes]
     ->  maplist(traced_argument(Module, Inner), Modes, Args, Traced),
         Wrapped =.. [Name|Traced],
@@ -162,16 +163,15 @@ run(Goal, Module, Depth) :-
     ;   call(Module:Goal)
     ).
 
-% The program's own plain clauses. Anything else means more than its clauses say.
-interpreted(Module:Goal, Home) :-
-    predicate_property(Module:Goal, number_of_clauses(_)),
-    \+ ( member(Property, [built_in, tabled, ssu, meta_predicate(_), transparent]),
-         predicate_property(Module:Goal, Property) ),
-    ( predicate_property(Module:Goal, imported_from(Home)) -> true ; Home = Module ),
-    \+ '$library_module'(Home),
-    \+ current_prolog_flag(iso, true).
+% The goals that these call are traced too. Others, such as prove/2 and freeze/2, look at a goal
+% or keep it, and so must get it as it stands.
+calls_back(Name) :-
+    memberchk(Name,
+              [ call, once, ignore, not, catch, forall, findall, findnsols, aggregate_all, limit,
+                call_cleanup, setup_call_cleanup, with_output_to, time, maplist, foldl, include,
+                exclude, partition, convlist, predsort
+              ]).
 
-% Goals that a library predicate calls back are traced too.
 traced_argument(Module, Depth, Mode, Goal, Traced) :-
     (   integer(Mode), Mode =< 3, callable(Goal)
     ->  Traced = tracer:closure(Module, Depth, Goal)
