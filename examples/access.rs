@@ -25,22 +25,36 @@ fn checker() -> Result<Engine> {
     Ok(engine)
 }
 
+/// The reasons for refusing a request, or `None` if it is allowed.
+fn refusal(engine: &mut Engine, request: (&str, &str, &str)) -> Result<Option<Vec<String>>> {
+    let goal = Term::compound("may", request.into_args()?);
+    if engine.holds(&goal)? {
+        return Ok(None);
+    }
+    let explanation = engine.explain(&goal, &Options::default())?;
+    let reason = |&cause: &usize| explanation.tree.steps[cause].goal.clone();
+    Ok(Some(explanation.causes.iter().map(reason).collect()))
+}
+
 fn main() -> Result<()> {
     let mut engine = checker()?;
-    let may = engine.prepare("may(User, Action, Document)")?;
-    let document = "budget";
     for (user, action) in [("ann", "edit"), ("bob", "read"), ("bob", "edit"), ("cy", "read")] {
-        let query = engine.query(&may)?.bind("User", user)?.bind("Action", action)?;
-        if query.bind("Document", document)?.holds()? {
-            println!("{user} may {action} the {document}.");
-            continue;
-        }
-        println!("{user} may not {action} the {document}:");
-        let goal = Term::compound("may", (user, action, document).into_args()?);
-        let explanation = engine.explain(goal, &Options::default())?;
-        for &cause in &explanation.causes {
-            println!("    {} does not hold", explanation.tree.steps[cause].goal);
+        match refusal(&mut engine, (user, action, "budget"))? {
+            None => println!("{user} may {action} the budget."),
+            Some(reasons) => {
+                println!("{user} may not {action} the budget. These do not hold:");
+                reasons.iter().for_each(|reason| println!("    {reason}"));
+            }
         }
     }
+    Ok(())
+}
+
+#[test]
+fn a_refusal_names_its_reason() -> Result<()> {
+    let mut engine = checker()?;
+    assert_eq!(refusal(&mut engine, ("bob", "read", "budget"))?, None);
+    let reasons = refusal(&mut engine, ("cy", "read", "budget"))?.unwrap_or_default();
+    assert!(reasons.iter().any(|reason| reason.contains("suspended(cy)")), "{reasons:?}");
     Ok(())
 }

@@ -35,7 +35,8 @@ fn describe(engine: &mut Engine, (number, weight, carrier): Parcel) -> Result<()
     engine.add_facts("carrier", [(number, carrier)])
 }
 
-fn main() -> Result<()> {
+/// An engine that has learned `late/1` from the deliveries.
+fn trained() -> Result<Engine> {
     let mut engine = Engine::new();
     engine.load_text(MODES)?;
     for (parcel, was_late) in DELIVERIES {
@@ -53,7 +54,22 @@ fn main() -> Result<()> {
     }
 
     engine.add_clauses(induced.clauses())?;
+    Ok(engine)
+}
+
+fn main() -> Result<()> {
+    let mut engine = trained()?;
     describe(&mut engine, (9, 35, "road"))?;
     println!("Will parcel 9 be late? {}", engine.holds("late(9)")?);
+    Ok(())
+}
+
+#[test]
+fn the_rule_needs_both_weight_and_carrier() -> Result<()> {
+    let mut engine = trained()?;
+    for parcel in [(9, 35, "road"), (10, 35, "rail"), (11, 3, "road")] {
+        describe(&mut engine, parcel)?;
+    }
+    assert!(engine.holds("late(9), \\+ late(10), \\+ late(11)")?);
     Ok(())
 }

@@ -5,6 +5,7 @@ mod determine;
 mod ebl;
 mod explain;
 mod induce;
+mod interrupt;
 mod json;
 mod query;
 mod repl;
@@ -21,7 +22,7 @@ use std::io::Read;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use session::{Options, Outcome, Session, Status};
 
@@ -65,6 +66,14 @@ pub fn main() -> ExitCode {
     let CommandLine { command, repl, options } = CommandLine::parse_from(arguments());
     let session = Session::new(options);
     session.finish(match command {
+        None if let Some(meant) = repl.files.first().and_then(|first| mistyped_command(first)) => {
+            let help = format!("did you mean `hornbook {meant}`?");
+            Err(miette::miette!(
+                help = help,
+                "there is no command or file {}",
+                repl.files[0].display()
+            ))
+        }
         None => repl::run(repl, &session),
         Some(_) if !repl.files.is_empty() => Err(miette::miette!("files go after the command")),
         Some(Command::Run(args)) => run::run(args, &session),
@@ -77,6 +86,15 @@ pub fn main() -> ExitCode {
         Some(Command::Test(args)) => test::run(args, &session),
         Some(Command::Completions(args)) => completions::run(args, &session),
     })
+}
+
+/// The command that a first argument is nearly, if it names no file.
+fn mistyped_command(first: &Path) -> Option<String> {
+    let typed =
+        first.to_str().filter(|_| !first.exists() && !first.with_added_extension("pl").exists())?;
+    let command_line = CommandLine::command();
+    let mut names = command_line.get_subcommands().map(clap::Command::get_name);
+    names.find(|name| strsim::osa_distance(name, typed) <= name.len().div_ceil(4)).map(String::from)
 }
 
 /// The command line, on which all that follows the path of a `#!` script is the script's.

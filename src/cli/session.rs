@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 use hornbook::{Builder, Engine, ErrorKind, Limits, Permissions};
 use miette::IntoDiagnostic;
 
+use super::interrupt::{INTERRUPTED, Interruptible};
 use super::report::report;
 use super::screen::Screen;
 
@@ -45,18 +45,20 @@ pub type Outcome = miette::Result<Status>;
 pub struct Session {
     options: Options,
     pub(super) screen: Screen,
+    input: Interruptible,
     has_load_failed: AtomicBool,
 }
 
 const ERROR: u8 = 2;
-/// The status that a shell shows for a command stopped by Ctrl-C.
-const INTERRUPTED: u8 = 130;
-/// How long a command has to stop by itself after Ctrl-C. It may be waiting for input.
-const GRACE: Duration = Duration::from_secs(1);
 
 impl Session {
     pub fn new(options: Options) -> Session {
-        Session { options, screen: Screen::default(), has_load_failed: false.into() }
+        Session {
+            options,
+            screen: Screen::default(),
+            input: Interruptible::default(),
+            has_load_failed: false.into(),
+        }
     }
 
     /// Whether results are wanted as JSON.
@@ -71,7 +73,7 @@ impl Session {
             .jit(!self.options.no_jit)
             .limits(Limits { memory: self.options.memory_limit, ..Limits::default() })
             .grant(Permissions::all())
-            .input(io::stdin())
+            .input(self.input.clone())
             .output(self.screen.clone())
             .terminal(io::stdout().is_terminal())
             .on_diagnostic(|diagnostic| report(diagnostic))
@@ -90,33 +92,26 @@ impl Session {
     /// As [`Session::engine`], with further settings.
     pub fn engine_from(&self, builder: Builder, files: &[PathBuf]) -> miette::Result<Engine> {
         let mut engine = builder.build();
-        self.cancel_on_ctrl_c(&engine, false)?;
+        self.input.on_ctrl_c(engine.cancel_handle()).into_diagnostic()?;
         self.load(&mut engine, files)?;
         Ok(engine)
     }
 
-    /// Makes Ctrl-C cancel what the engine runs, and also end the command unless it `lives_on`.
-    pub(super) fn cancel_on_ctrl_c(&self, engine: &Engine, lives_on: bool) -> miette::Result<()> {
-        let handle = engine.cancel_handle();
-        let stop = move || {
-            handle.cancel();
-            if !lives_on {
-                std::thread::sleep(GRACE);
-                std::process::exit(INTERRUPTED.into());
-            }
-        };
-        ctrlc::set_handler(stop).into_diagnostic()
-    }
-
-    /// Loads what it can. An error in a file is reported at once, and sets the exit status.
+    /// Loads what it can, so that every error is reported, and notes them for the exit status.
+    /// A file that cannot be read at all ends the command, once the others have been tried.
     pub(super) fn load(&self, engine: &mut Engine, files: &[PathBuf]) -> hornbook::Result<()> {
+        let mut unreadable = None;
         for file in files {
-            match engine.load_file(file) {
-                Err(error) if error.kind() == ErrorKind::Load => self.set_load_failed(true),
-                loaded => loaded?,
+            let Err(error) = engine.load_file(file) else { continue };
+            match error.kind() {
+                ErrorKind::Load => self.set_load_failed(true),
+                ErrorKind::Exception => {
+                    unreadable.replace(error).iter().for_each(|error| report(error))
+                }
+                _ => return Err(error),
             }
         }
-        Ok(())
+        unreadable.map_or(Ok(()), Err)
     }
 
     /// After a load error the exit status is 2, however the command ends.

@@ -13,7 +13,12 @@ fn the_exit_status_tells_success_failure_error_and_halt() {
     folder.run(&["run", "-g", "write(a), throw(oops)"]).gives(2, "a").says("oops");
     folder.run(&["run", "-g", "write(a), halt(7)"]).gives(7, "a");
     folder.run(&["run", "-g", "foo("]).gives(2, "").says("syntax error");
-    folder.run(&["run", "absent.pl"]).gives(2, "").says("absent.pl");
+    folder
+        .run(&["run", "absent.pl", "lost.pl", "-g", "nl"])
+        .gives(2, "")
+        .says("absent.pl")
+        .says("lost.pl");
+    folder.run(&["qeury", "true"]).gives(2, "").says("`hornbook query`");
     folder.run(&["run", "--wrong"]).gives(2, "").says("--wrong");
 }
 

@@ -50,8 +50,8 @@ fn tracing_changes_no_answer() {
         "local(X)",
         "sign(_, X)",
         "path(X)",
-"prove(first(X), Proof)",
-"freeze(X, first(X))",
+        "prove(first(X), Proof)",
+        "freeze(X, first(X))",
         "dif(X, bob), first(X)",
         "bagof(C, P^parent(P, C), X)",
     ] {

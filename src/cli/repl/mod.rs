@@ -35,14 +35,15 @@ pub fn run(args: Args, session: &Session) -> Outcome {
     // The line editor takes over Ctrl-C when it is made, so it comes before our handler.
     let keyboard = Keyboard::new(session.screen.clone()).into_diagnostic()?;
     let mut engine = session.builder().argv(args.argv).input(keyboard.clone()).build();
+    // With piped input, Ctrl-C is left to end the process.
     if keyboard.is_terminal() {
-        let keys = keyboard.clone();
+        let (keys, running) = (keyboard.clone(), engine.cancel_handle());
+        keyboard.cancel_with(running.clone());
+        ctrlc::set_handler(move || running.cancel()).into_diagnostic()?;
         engine.define("$terminal_key", move |_, prompt: String| {
             Ok(Some(keys.key(&prompt, |_| "").unwrap_or('a')))
         })?;
     }
-    session.cancel_on_ctrl_c(&engine, keyboard.is_terminal())?;
-    keyboard.cancel_with(engine.cancel_handle());
     session.load(&mut engine, &args.files)?;
     if let Some(status) = run_main_goal(&mut engine)? {
         return Ok(status);
@@ -54,7 +55,6 @@ pub fn run(args: Args, session: &Session) -> Outcome {
         let Err(error) = answer(&mut engine, &text, &keyboard, session) else { continue };
         match error.downcast_ref().map(hornbook::Error::kind) {
             Some(ErrorKind::Halted(_)) | None => return Err(error),
-            Some(ErrorKind::Cancelled) if !keyboard.is_terminal() => return Err(error),
             Some(ErrorKind::Cancelled) => note("\n% The query was stopped."),
             Some(_) => {
                 session.screen.fresh_line()?;
