@@ -5,9 +5,9 @@
 %
 % The rule holds for any unknown. Add `operational(primitive(_)).` to get one for numbers too.
 
-simplify(Expression, Simple) :-
-    rewrite(Expression, Next),
-    simplify(Next, Simple).
+simplify(X, Z) :-
+    rewrite(X, Y),
+    simplify(Y, Z).
 simplify(Z, Z) :-
     primitive(Z).
 

@@ -2,7 +2,7 @@
 
 use super::twins;
 use crate::machine::{Definition, Kind, Machine, PredId, builtins};
-use crate::term::{Atom, Cell, Result};
+use crate::term::{Cell, Result, Term};
 
 builtins! {
     /// Goal calls a predicate of the module Owner, which is of this Kind.
@@ -67,7 +67,7 @@ fn goal_kind(m: &mut Machine, [goal, owner, kind]: [Cell; 3]) -> Result<bool> {
 /// or closure.
 pub(super) fn goal_parameters(m: &Machine, pred: PredId) -> Vec<Option<usize>> {
     let specifiers = m.db[pred].meta_declaration().map_or(&[][..], |it| it.args());
-    let extra = |specifier: &crate::Term| match specifier.as_atom() {
+    let extra = |specifier: &Term| match specifier.as_atom() {
         Some("^") => Some(0),
         Some("//") => Some(2),
         _ => usize::try_from(specifier.as_int()?).ok(),
@@ -76,16 +76,15 @@ pub(super) fn goal_parameters(m: &Machine, pred: PredId) -> Vec<Option<usize>> {
 }
 
 fn qualified(m: &mut Machine, [goal, call]: [Cell; 2]) -> Result<bool> {
-    let (module, _): (Atom, _) = m.strip_module(goal)?;
-    let (pred, plain) = resolve(m, goal)?;
-    let Some((pred, declaration)) =
-        pred.and_then(|it| Some((it, m.db[it].meta_declaration()?.clone())))
-    else {
+    let (module, plain) = m.strip_module(goal)?;
+    let Some(pred) = resolve(m, goal)?.0 else { return m.unify(call, plain) };
+    let declaration = m.db[pred].meta_declaration().cloned();
+    if declaration.is_none() && m.heap.functor(plain) == Some(m.db[pred].functor) {
         return m.unify(call, plain);
-    };
+    }
     let mut args = m.heap.args(plain).to_vec();
     for ((arg, extra), specifier) in
-        args.iter_mut().zip(goal_parameters(m, pred)).zip(declaration.args())
+        args.iter_mut().zip(goal_parameters(m, pred)).zip(declaration.iter().flat_map(Term::args))
     {
         if extra.is_some() || specifier.as_atom() == Some(":") {
             *arg = m.qualify(module, *arg);

@@ -7,8 +7,8 @@ use super::Options;
 use super::clauses::{base_name, placed_clause, variable_names};
 use super::predicates::is_library;
 use crate::machine::{Clause, ClauseKind, Machine};
-use crate::syntax::{Syntax, VariableNames, WriteOptions, term_text};
-use crate::term::{Atom, Cell};
+use crate::syntax::{Syntax, VariableNames, WriteOptions, term_text, variable_name};
+use crate::term::{Atom, Cell, Tag};
 
 /// How deep the terms of a goal are shown.
 const SHOWN_DEPTH: usize = 16;
@@ -108,7 +108,7 @@ pub(super) fn goal_text(m: &mut Machine, goal: Cell, names: &mut VariableNames) 
             let number = names.len();
             let name = names
                 .entry(cell)
-                .or_insert_with(|| format!("_{}", crate::syntax::variable_name(number as _)));
+                .or_insert_with(|| format!("_{}", variable_name(number)));
             shown.insert(cell, name.clone());
         }
         subterms += 1;
@@ -131,18 +131,48 @@ pub(super) fn goal_text(m: &mut Machine, goal: Cell, names: &mut VariableNames) 
 /// A clause on one line, with the names that its source gave its variables.
 pub(super) fn clause_summary(m: &mut Machine, clause: &Clause) -> String {
     let (head, body) = m.clause_parts(clause);
-    let mut names: VariableNames = m
-        .heap
-        .variables(head)
-        .into_iter()
-        .chain(m.heap.variables(body))
-        .map(|it| (it, "_".into()))
-        .collect();
+    let (mut names, mut met) = (VariableNames::default(), FxHashSet::default());
+    for part in [head, body] {
+        m.heap.any_subterm(part, |cell| {
+            if cell.is_var() && met.insert(cell) {
+                names.insert(cell, "_".into());
+            } else {
+                names.remove(&cell);
+            }
+            false
+        });
+    }
     let given = variable_names(m, clause, &[head, body]);
     names.extend(
         given.into_iter().map(|(name, variable)| (variable, m.atoms.text(name).to_owned())),
     );
     format!("{} :- {}", goal_text(m, head, &mut names), goal_text(m, body, &mut names))
+}
+
+/// Why the goal of a step holds.
+fn kind_of(m: &mut Machine, goal: Cell, reason: Cell, options: &Options) -> Kind {
+    if let Some(clause) = placed_clause(m, reason) {
+        return match clause.kind {
+            _ if is_library(m, clause.pred) && !options.show_libraries => Kind::Builtin,
+            ClauseKind::Fact => Kind::Fact,
+            _ => Kind::Rule,
+        };
+    }
+    match m.heap.as_callable(reason).map(|(name, args)| (m.atoms.text(name), args)) {
+        Some(("asserted", &[_, clause])) => {
+            m.heap.as_struct::<2>(clause, Atom::NECK).map_or(Kind::Fact, |_| Kind::Rule)
+        }
+        Some(("guard", _)) => Kind::Guard,
+        Some(("operational", _)) => Kind::Operational,
+        _ if m.heap.as_struct::<1>(goal, Atom::NEGATION).is_some() => Kind::Negation,
+        _ => Kind::Builtin,
+    }
+}
+
+/// Whether a goal only passes a list along, as the translation of a grammar rule does.
+fn is_plumbing(m: &Machine, goal: Cell) -> bool {
+    let sides = m.heap.as_struct::<2>(goal, Atom::UNIFY);
+    sides.is_some_and(|[list, _]| list == Cell::NIL || list.tag() == Tag::List)
 }
 
 /// Lays out a proof term, and counts its steps, shown or not.
@@ -152,62 +182,37 @@ pub(crate) fn proof_tree(
     options: &Options,
     names: &mut VariableNames,
 ) -> (Tree, usize) {
-    let [asserted, guard, operational] =
-        ["asserted", "guard", "operational"].map(|it| m.atoms.intern(it));
     let (mut tree, mut count) = (Tree { steps: Vec::new(), omitted: 0 }, 0);
     let mut tabled_steps = FxHashSet::default();
     let mut pending = vec![(m.heap.deref(proof), 0, false)];
-    while let Some((step, depth, in_library)) = pending.pop() {
-        let parts: Vec<Cell> = m.heap.args(step).iter().map(|&arg| m.heap.deref(arg)).collect();
-        let Some(&list) = parts.last() else { continue };
+    while let Some((step, mut depth, mut in_library)) = pending.pop() {
+        let list = m.heap.arg(step, m.heap.args(step).len() - 1);
         let mut children = m.heap.list_items(list).unwrap_or_default();
-        let (mut below, mut within_library) = (depth, in_library);
-        if let [goal, reason, _] = parts[..] {
-            let clause = placed_clause(m, reason);
-            let library = clause.as_ref().is_some_and(|clause| is_library(m, clause.pred));
-            let is_tabled = clause.as_ref().is_some_and(|it| m.db[it.pred].properties.tabled);
-            let negation = m.heap.as_struct::<1>(goal, Atom::NEGATION);
-            let kind = match (&clause, m.heap.as_struct::<2>(reason, asserted)) {
-                _ if is_tabled && !children.is_empty() && !tabled_steps.insert(list) => {
-                    Kind::Repeated
-                }
-                _ if library && !options.show_libraries => Kind::Builtin,
-                (Some(clause), _) if clause.kind == ClauseKind::Fact => Kind::Fact,
-                (_, Some([_, it])) if m.heap.as_struct::<2>(it, Atom::NECK).is_none() => Kind::Fact,
-                (Some(_), _) | (_, Some(_)) => Kind::Rule,
-                _ if reason == guard.into() => Kind::Guard,
-                _ if reason == operational.into() => Kind::Operational,
-                _ if negation.is_some() => Kind::Negation,
-                _ => Kind::Builtin,
-            };
-            if kind == Kind::Repeated {
-                children.clear();
+        if m.heap.args(step).len() == 3 {
+            let [goal, reason] = [0, 1].map(|index| m.heap.arg(step, index));
+            let (clause, mut kind) = (placed_clause(m, reason), kind_of(m, goal, reason, options));
+            let pred = clause.as_ref().map(|clause| clause.pred);
+            let is_tabled = pred.is_some_and(|pred| m.db[pred].properties.tabled);
+            if is_tabled && !children.is_empty() && !tabled_steps.insert(list) {
+                (kind, children) = (Kind::Repeated, Vec::new());
             }
             // A meta-call is its goals, except at the root, where they need a parent.
             let is_call = reason == Atom::CALL.into();
-            let is_folded = in_library
-                && !options.show_libraries
-                && matches!(kind, Kind::Builtin | Kind::Negation);
-            count += usize::from(!is_call);
-            within_library = library;
-            if !(is_folded || (is_call && depth > 0)) {
-                below += 1;
-                if tree.steps.len() < options.max_steps {
-                    let goal = if is_call {
-                        m.heap.as_struct(goal, Atom::CALL).map_or(goal, |[it]| it)
-                    } else {
-                        goal
-                    };
-                    let place =
-                        clause.filter(|_| kind != Kind::Builtin).and_then(|it| Place::of(m, &it));
-                    tree.steps
-                        .push(Step { place, ..Step::new(goal_text(m, goal, names), kind, depth) });
-                } else {
-                    tree.omitted += 1;
-                }
+            let is_internal = (in_library && matches!(kind, Kind::Builtin | Kind::Negation))
+                || is_plumbing(m, goal);
+            let is_hidden = depth > 0 && (is_call || (is_internal && !options.show_libraries));
+            if !is_hidden && tree.steps.len() < options.max_steps {
+                let goal = m.heap.as_struct(goal, Atom::CALL).map_or(goal, |[called]| called);
+                let place = clause.filter(|_| kind != Kind::Builtin).and_then(|it| Place::of(m, &it));
+                tree.steps.push(Step { place, ..Step::new(goal_text(m, goal, names), kind, depth) });
+            } else {
+                tree.omitted += usize::from(!is_hidden);
             }
+            count += usize::from(!is_call);
+            depth += usize::from(!is_hidden);
+            in_library = pred.is_some_and(|pred| is_library(m, pred));
         }
-        pending.extend(children.into_iter().rev().map(|child| (child, below, within_library)));
+        pending.extend(children.into_iter().rev().map(|child| (child, depth, in_library)));
     }
     (tree, count)
 }

@@ -72,7 +72,7 @@ fn generalise(m: &mut Machine, proof: Cell, options: &Options) -> Result<Outcome
         return Ok(Outcome::Declined { reason: m.atoms.text(reason).to_owned() });
     };
     let [used, consulted, unused] = [(); 3].map(|()| m.heap.var());
-    call_library(m, "$relevance", &[proof, clause, used, consulted, unused])?;
+    call_library(m, "$relevance", &[proof, outcome, used, consulted, unused])?;
     let mut names = choose_names(m, clause, pairs)?;
     let facts = |list| -> Result<Vec<Term>> {
         m.heap.list_items(list)?.into_iter().map(|fact| m.heap.export(&m.atoms, fact)).collect()

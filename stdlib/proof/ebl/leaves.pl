@@ -7,10 +7,24 @@ leaf(Module, Goal0, Context, [proof(Goal, operational, [])|Trees], Trees) -->
     ;   { decided(Module, Goal, true) }
     ->  []
     ;   { note_goal(Module, Goal, Context),
+          note_identity(Goal),
           home(Context, Home),
           item_goal(Home, item(Module, Goal, goal), Written)
         },
         [Written]
+    ).
+
+% Terms that have been found identical need no equation.
+note_identity(Goal) :-
+    (   Goal = (Left0 == Right0),
+        resolved(Left0, Left),
+        resolved(Right0, Right),
+        ( var(Left) -> Variable-Value = Left-Right ; Variable-Value = Right-Left ),
+        get_attr(Variable, ebl, seen(Since, Ground, _)),
+        ( atomic(Value) ; var(Value), Value \== Variable ),
+        Ground == false
+    ->  put_attr(Variable, ebl, seen(Since, Ground, is(Value)))
+    ;   true
     ).
 
 evaluates(Expression, Value) :-

@@ -1,20 +1,35 @@
 % Sorts the facts about an example: those that its proof used, those that a negation, a guard or an
 % all-solutions goal may have looked at, and the rest. A fact is about the example if it names an atom
-% of the goal, or a thing that a used fact is about.
+% of the goal, or a thing that a used fact is about. Facts that were unfolded belong to the theory.
 
-'$relevance'(Proof, (_ :- Body), Used, Consulted, Unused) :-
-    used_facts(Proof, Pairs0, [], Opaque, Guards),
-    list_to_set(Pairs0, Used),
+'$relevance'(Proof, learned((_ :- Body), _, General), Used, Consulted, Unused) :-
+    findall(Law, unfolded(General, Law), Laws0),
+    sort(Laws0, Laws),
+    used_facts(Proof, Facts0, [], Opaque, Guards),
+    exclude(is_of(Laws), Facts0, Facts),
+    list_to_set(Facts, Used),
     body_goals(Body, Goals),
     include(is_guard, Goals, Guards),
     findall(Head, ( member(Goal, Opaque), '$reached_predicates'(user:Goal, Heads), member(Head, Heads) ), Reached),
     arg(1, Proof, Example),
     findall(Atom, subject(Example, Used, Atom), Atoms0),
     sort(Atoms0, Atoms),
-    findall(Fact, fact_about(Atoms, Fact), About),
+    findall(Fact, fact_about(Atoms, Laws, Fact), About),
     sort(Used, Sorted),
     exclude(is_among(Sorted), About, Others),
     partition(is_reached(Reached), Others, Consulted, Unused).
+
+unfolded(proof(Goal, Reason, Steps), Predicate) :-
+    Reason \== operational,
+    (   functor(Goal, Name, Arity),
+        Predicate = Name/Arity
+    ;   member(Step, Steps),
+        unfolded(Step, Predicate)
+    ).
+
+is_of(Predicates, Fact) :-
+    functor(Fact, Name, Arity),
+    ord_memberchk(Name/Arity, Predicates).
 
 is_guard(Goal) :-
     ( Goal = (\+ _) ; Goal = once(_) ),
@@ -51,9 +66,10 @@ subject(Example, Used, Atom) :-
     atom(Atom),
     Atom \== [].
 
-fact_about(Atoms, Fact) :-
+fact_about(Atoms, Laws, Fact) :-
     current_predicate(user:Name/Arity),
     Arity > 0,
+    \+ ord_memberchk(Name/Arity, Laws),
     functor(Fact, Name, Arity),
     '$goal_kind'(user:Fact, user, Kind),
     memberchk(Kind, [static, (dynamic)]),

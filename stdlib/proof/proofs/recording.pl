@@ -10,7 +10,7 @@
     (   Kind == (tabled)
     ->  Clauses = [(Twin :- proof_steps:record_tabled(Module:Head, Reason, Steps))]
     ;   Kind \== (dynamic), '$clause_places'(Module:Head, Places)
-    ->  maplist(twin_clause(Frame), Places, Own),
+    ->  maplist(twin_clause(Module:Head, Frame), Places, Own),
         (   Own = [(_ => _)|_]
         ->  append(Own, [(Twin => '$no_matching_rule'(Head))], Clauses)
         ;   Own == []
@@ -26,9 +26,13 @@ twin(Goal, Reason, Steps, Frame, Twin) :-
     ;   '$twin'(Goal, [Reason, Steps, Frame], Twin)
     ).
 
-twin_clause(Frame, Place, Clause) :-
-    '$proof_clause'(Place, clause(Module, Head, Body, Neck, _)),
-    twin(Module:Head, Reason, Steps, Frame, Twin),
+% The predicate may have been imported, and under another name.
+twin_clause(Caller:Call, Frame, Place, Clause) :-
+    '$proof_clause'(Place, clause(Module, Own, Body, Neck, _)),
+    functor(Call, Name, _),
+    Own =.. [_|Arguments],
+    Head =.. [Name|Arguments],
+    twin(Caller:Head, Reason, Steps, Frame, Twin),
     body_items(Body, Module, Items),
     new_scope(!, Frame, Place, Scope),
     Start = pending((Reason = Place, Steps = List), List),
@@ -52,7 +56,7 @@ record_scan(Goal, Frame, Reason, Steps) :-
     ->  Steps = []
     ;   '$proof_clause'(Reason, clause(Module, Head, Fresh, _, _)),
         body_items(Fresh, Module, Items),
-        Goal = _:Head,
+        '$qualified'(Goal, Head),
         run_items(Items, prolog_cut_to(Choice), Frame, Reason, Steps)
     ).
 
@@ -153,8 +157,10 @@ recorder(Kind, Owner, Module, Goal, Frame, Reason, Steps, Code) :-
     ->  functor(Goal, Name, Arity),
         functor(Skeleton, Name, Arity),
         (   '$qualified'(Module:Skeleton, Qualified), Qualified \== Skeleton
-        ->  twin(Owner:Skeleton, Reason, Steps, Frame, Twin),
-            Code = ('$qualified'(Module:Goal, Skeleton), Twin)
+        ->  functor(Qualified, Own, Arity),
+            functor(Call, Own, Arity),
+            twin(Owner:Call, Reason, Steps, Frame, Twin),
+            Code = ('$qualified'(Module:Goal, Call), Twin)
         ;   twin(Module:Goal, Reason, Steps, Frame, Code)
         )
     ;   Kind == undefined
