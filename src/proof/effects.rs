@@ -183,7 +183,7 @@ fn own_summary(m: &mut Machine, pred: PredId) -> Result<Rc<Summary>> {
             }
         }
         summary.effects |= if m.db[pred].is_dynamic() { SENSITIVE | READS } else { 0 };
-        summary.effects |= if m.db[pred].properties.tabled { SENSITIVE } else { 0 };
+        summary.effects |= if m.db[pred].properties.moded { SENSITIVE } else { 0 };
         // The goals that a library calls are its arguments, which count where it is called.
         summary.effects &= if is_library(m, pred) { !CALLS } else { u8::MAX };
     }

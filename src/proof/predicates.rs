@@ -11,7 +11,7 @@ builtins! {
     effect "$qualified"(Goal, Call) => qualified;
     /// Goal is tabled, and its table combines answers.
     effect "$aggregates_answers"(Goal) => |m, [goal]| {
-        Ok(resolve(m, goal)?.0.is_some_and(|pred| m.db[pred].properties.tabled))
+        Ok(resolve(m, goal)?.0.is_some_and(|pred| m.db[pred].properties.moded))
     };
 }
 

@@ -19,15 +19,16 @@ rival_guards(Mode, Call, Own, Context, Rival, Guards0, Guards) :-
     (   \+ match(Call, Head, _, [])
     ->  Guards0 = Guards
     ;   arg(5, Rival, Names),
-        add_names(Names, Context),
         (   way_to_cut(Items, Context, Way)
-        ->  apart(Call-Head-Way, Call1-Head1-Way1),
+        ->  apart(Names-Call-Head-Way, Names1-Call1-Head1-Way1),
+            add_names(Names1, Context),
             cut_guard(Call1, Head1, Way1, Call, Own, Context, Guards0, Guards1)
         ;   Guards1 = Guards0
         ),
         (   Mode = first(_, Rest), \+ split_at_cut(Items, _, _)
         ->  whole_way(Items, Rest, Whole),
-            apart(Call-Head-Whole, Call2-Head2-Whole2),
+            apart(Names-Call-Head-Whole, Names2-Call2-Head2-Whole2),
+            add_names(Names2, Context),
             match(Call2, Head2, Equations, []),
             negation(Equations, Whole2, Context, Guards1, Guards)
         ;   Guards = Guards1
