@@ -64,8 +64,16 @@ pub(super) fn load(m: &mut Machine, text: Text, into: Atom) -> Result<()> {
 
     let store = Store::new(source, text.only_adds);
     let (reading, hooks) = (Vec::new(), None);
-    let mut load =
-        Load { source, is_library, store, reading, outer_syntax, is_at_start: true, declaration: None, hooks };
+    let mut load = Load {
+        source,
+        is_library,
+        store,
+        reading,
+        outer_syntax,
+        is_at_start: true,
+        declaration: None,
+        hooks,
+    };
     let outcome = load.read_text(m, text).and_then(|()| load.end_of_file(m));
 
     if let Some(mut outer) = load.outer_syntax {
@@ -368,8 +376,7 @@ fn warn_of_singletons(m: &mut Machine, Item { text, place, reader }: Item) {
     let plural = if names.len() > 1 { "s" } else { "" };
     let warning = Diagnostic::warning(format!("singleton variable{plural} {}", names.join(", ")))
         .with_help(format!("check the spelling, or write _{} if it is not needed", first.name));
-    let line = place.line as usize
-        + text[place.start as usize..first.offset].matches('\n').count();
+    let line = place.line as usize + text[place.start as usize..first.offset].matches('\n').count();
     let span = first.offset..first.offset + first.name.len();
     let warning = warning.at_line(m.atoms.text(place.file), text, line, span);
     report(m, warning);

@@ -24,7 +24,9 @@ pub(crate) use self::expansion::{Expander, expand_goal, expanders};
 use self::files::Text;
 pub(crate) use self::grammar::{translate_body, translate_rule};
 pub(crate) use self::library::{LIBRARIES, autoload, exporter, is_system_module};
-pub(crate) use self::modules::{Imports, enter_module, export, indicator_arg, lineage, source_module};
+pub(crate) use self::modules::{
+    Imports, enter_module, export, indicator_arg, lineage, source_module,
+};
 pub(crate) use self::report::{
     at_clause, at_current_term, error_count, notify, report, report_error, set_sink, warn_unknown,
 };

@@ -116,9 +116,12 @@ pub(super) fn check_exports(m: &mut Machine, source: Atom, place: &Source) -> Re
     let Some(module) = m.state.get::<Loader>().sources[&source].module else { return Ok(()) };
     for functor in interface(m, module).exports.clone() {
         let pred = m.predicate(module, functor);
-        if matches!(m.db[pred].definition, Definition::Undefined) && m.resolve(module, functor)?.is_none() {
+        if matches!(m.db[pred].definition, Definition::Undefined)
+            && m.resolve(module, functor)?.is_none()
+        {
             let indicator = m.heap.indicator(functor);
-            let message = format!("{} is exported but not defined", wording::indicator(m, indicator));
+            let message =
+                format!("{} is exported but not defined", wording::indicator(m, indicator));
             let warning = at_clause(m, Diagnostic::warning(message), place);
             report(m, warning);
         }

@@ -44,7 +44,8 @@ pub(crate) fn describe_ball(m: &mut Machine, ball: Cell) -> Diagnostic {
             _ => format!("{message}: {detail}"),
         };
     }
-    if !culprit.is_var() {
+    // `[File]` is better left unnamed than called `'.'/2`.
+    if !culprit.is_var() && indicator(m, culprit) != "'.'/2" {
         message = format!("{}: {message}", indicator(m, culprit));
     }
     diagnostic.with_message(message)
@@ -61,7 +62,9 @@ fn describe_formal(m: &mut Machine, formal: Cell, name: &str, args: &[Cell]) -> 
         }
         ("domain_error", &[kind, setting]) if words(m, kind) == "flag value" => {
             match m.heap.as_struct(setting, Atom::PLUS) {
-                Some([flag, value]) => format!("the flag {} cannot be {}", shown(m, flag), shown(m, value)),
+                Some([flag, value]) => {
+                    format!("the flag {} cannot be {}", shown(m, flag), shown(m, value))
+                }
                 None => format!("a flag cannot be {}", shown(m, setting)),
             }
         }
@@ -128,7 +131,8 @@ fn missing(m: &mut Machine, kind: Cell, culprit: Cell) -> Diagnostic {
 fn refused(m: &mut Machine, action: Cell, kind: Cell, culprit: Cell) -> Diagnostic {
     let (action, kind, text) = (words(m, action), words(m, kind), indicator(m, culprit));
     let named = unknown::named_predicate(m, culprit);
-    let is_builtin = named.as_ref().is_some_and(|(name, arity)| unknown::is_predefined(m, name, *arity));
+    let is_builtin =
+        named.as_ref().is_some_and(|(name, arity)| unknown::is_predefined(m, name, *arity));
     match (action.as_str(), kind.as_str()) {
         ("modify", "static procedure") if named.is_some_and(|(name, _)| name == ",") => {
             Diagnostic::error("a clause cannot be a conjunction")
