@@ -98,20 +98,30 @@ operate(count, Items, Count) :- length(Items, Count).
 operate(sum(_), Items, Sum) :- sum_list(Items, Sum).
 operate(bag(_), Items, Items).
 operate(set(_), Items, Set) :- sort(Items, Set).
-operate(max(_), Items, Max) :- pairs_keys(Pairs, Items), !, extreme(Pairs, >, Max-_).
-operate(min(_), Items, Min) :- pairs_keys(Pairs, Items), !, extreme(Pairs, <, Min-_).
+operate(max(_), Items, Max) :-
+    ( values(Items, Values) -> max_list(Values, Max) ; max_member(Max, Items) ).
+operate(min(_), Items, Min) :-
+    ( values(Items, Values) -> min_list(Values, Min) ; min_member(Min, Items) ).
 operate(max(_, _), Pairs, max(Max, Witness)) :- extreme(Pairs, >, Max-Witness).
 operate(min(_, _), Pairs, min(Min, Witness)) :- extreme(Pairs, <, Min-Witness).
 
-% The first pair with the extreme key: by value if all keys evaluate, else by standard order.
-extreme([First|Pairs], Better, Best) :-
-    (   catch(maplist(evaluated, [First|Pairs], [Start|Values]), error(type_error(_, _), _), fail)
-    ->  best(Values, Better, Start, Best)
-    ;   best(Pairs, Better, First, Best)
-    ).
+% Items compare by value if they all have one, and otherwise by the standard order.
+values(Items, Values) :-
+    catch(evaluated(Items, Values), error(type_error(_, _), _), fail).
 
-evaluated(Expression-Witness, Value-Witness) :-
-    Value is Expression.
+evaluated([], []).
+evaluated([Item|Items], [Value|Values]) :-
+    Value is Item,
+    evaluated(Items, Values).
+
+% The first pair with the extreme key.
+extreme(Pairs, Better, Best) :-
+    pairs_keys_values(Pairs, Keys, Witnesses),
+    (   values(Keys, Values)
+    ->  pairs_keys_values([First|Others], Values, Witnesses)
+    ;   [First|Others] = Pairs
+    ),
+    best(Others, Better, First, Best).
 
 best([], _, Best, Best).
 best([Key-Witness|Pairs], Better, Best0, Best) :-

@@ -13,20 +13,19 @@
     include(1, +, -), exclude(1, +, -), partition(1, +, -, -), partition(2, +, -, -, -),
     convlist(2, +, -).
 
-% A lambda is worth compiling once it will be called a few times.
-prepared(Goal, Arity, List, Closure) :-
-    (   Goal = _:Plain, nonvar(Plain), Plain = (_>>_),
-        nonvar(List), List = [_|Second], nonvar(Second), Second = [_|Third], Third \== [],
-        '$compile_lambda'(Goal, Arity, Compiled)
-    ->  Closure = Compiled
-    ;   Closure = Goal
-    ).
+% Each loop takes its goal as its second argument, and uses it only in call/N. The lambda
+% compiler relies on that to make copies of the loops.
+lambda(_:Goal) :-
+    nonvar(Goal),
+    Goal = (_>>_).
 
 %! maplist(:Goal, ?List)
 %  Goal holds for each element of List.
 maplist(Goal, Xs) :-
-    prepared(Goal, 1, Xs, Closure),
-    map(Xs, Closure).
+    (   lambda(Goal)
+    ->  '$lambda_loop'(map(Xs, Goal))
+    ;   map(Xs, Goal)
+    ).
 
 map([], _).
 map([X|Xs], Goal) :-
@@ -36,63 +35,75 @@ map([X|Xs], Goal) :-
 %! maplist(:Goal, ?List1, ?List2)
 %  Goal holds for the elements at each position of the two lists.
 maplist(Goal, Xs, Ys) :-
-    prepared(Goal, 2, Xs, Closure),
-    map(Xs, Ys, Closure).
+    (   lambda(Goal)
+    ->  '$lambda_loop'(map(Xs, Goal, Ys))
+    ;   map(Xs, Goal, Ys)
+    ).
 
-map([], [], _).
-map([X|Xs], [Y|Ys], Goal) :-
+map([], _, []).
+map([X|Xs], Goal, [Y|Ys]) :-
     call(Goal, X, Y),
-    map(Xs, Ys, Goal).
+    map(Xs, Goal, Ys).
 
 %! maplist(:Goal, ?List1, ?List2, ?List3)
 %  Goal holds for the elements at each position of the three lists.
 maplist(Goal, Xs, Ys, Zs) :-
-    prepared(Goal, 3, Xs, Closure),
-    map(Xs, Ys, Zs, Closure).
+    (   lambda(Goal)
+    ->  '$lambda_loop'(map(Xs, Goal, Ys, Zs))
+    ;   map(Xs, Goal, Ys, Zs)
+    ).
 
-map([], [], [], _).
-map([X|Xs], [Y|Ys], [Z|Zs], Goal) :-
+map([], _, [], []).
+map([X|Xs], Goal, [Y|Ys], [Z|Zs]) :-
     call(Goal, X, Y, Z),
-    map(Xs, Ys, Zs, Goal).
+    map(Xs, Goal, Ys, Zs).
 
 %! maplist(:Goal, ?List1, ?List2, ?List3, ?List4)
 %  Goal holds for the elements at each position of the four lists.
 maplist(Goal, Xs, Ys, Zs, Ws) :-
-    prepared(Goal, 4, Xs, Closure),
-    map(Xs, Ys, Zs, Ws, Closure).
+    (   lambda(Goal)
+    ->  '$lambda_loop'(map(Xs, Goal, Ys, Zs, Ws))
+    ;   map(Xs, Goal, Ys, Zs, Ws)
+    ).
 
-map([], [], [], [], _).
-map([X|Xs], [Y|Ys], [Z|Zs], [W|Ws], Goal) :-
+map([], _, [], [], []).
+map([X|Xs], Goal, [Y|Ys], [Z|Zs], [W|Ws]) :-
     call(Goal, X, Y, Z, W),
-    map(Xs, Ys, Zs, Ws, Goal).
+    map(Xs, Goal, Ys, Zs, Ws).
 
 %! maplist(:Goal, ?List1, ?List2, ?List3, ?List4, ?List5)
 %  Goal holds for the elements at each position of the five lists.
 maplist(Goal, Xs, Ys, Zs, Ws, Vs) :-
-    prepared(Goal, 5, Xs, Closure),
-    map(Xs, Ys, Zs, Ws, Vs, Closure).
+    (   lambda(Goal)
+    ->  '$lambda_loop'(map(Xs, Goal, Ys, Zs, Ws, Vs))
+    ;   map(Xs, Goal, Ys, Zs, Ws, Vs)
+    ).
 
-map([], [], [], [], [], _).
-map([X|Xs], [Y|Ys], [Z|Zs], [W|Ws], [V|Vs], Goal) :-
+map([], _, [], [], [], []).
+map([X|Xs], Goal, [Y|Ys], [Z|Zs], [W|Ws], [V|Vs]) :-
     call(Goal, X, Y, Z, W, V),
-    map(Xs, Ys, Zs, Ws, Vs, Goal).
+    map(Xs, Goal, Ys, Zs, Ws, Vs).
 
 %! maplist(:Goal, ?List1, ?List2, ?List3, ?List4, ?List5, ?List6)
 %  Goal holds for the elements at each position of the six lists.
 maplist(Goal, Xs, Ys, Zs, Ws, Vs, Us) :-
-    prepared(Goal, 6, Xs, Closure),
-    map(Xs, Ys, Zs, Ws, Vs, Us, Closure).
+    (   lambda(Goal)
+    ->  '$lambda_loop'(map(Xs, Goal, Ys, Zs, Ws, Vs, Us))
+    ;   map(Xs, Goal, Ys, Zs, Ws, Vs, Us)
+    ).
 
-map([], [], [], [], [], [], _).
-map([X|Xs], [Y|Ys], [Z|Zs], [W|Ws], [V|Vs], [U|Us], Goal) :-
+map([], _, [], [], [], [], []).
+map([X|Xs], Goal, [Y|Ys], [Z|Zs], [W|Ws], [V|Vs], [U|Us]) :-
     call(Goal, X, Y, Z, W, V, U),
-    map(Xs, Ys, Zs, Ws, Vs, Us, Goal).
+    map(Xs, Goal, Ys, Zs, Ws, Vs, Us).
 
 %! foldl(:Goal, ?List, +Start, -End)
 %  Threads a state from Start to End through call(Goal, Element, Before, After).
 foldl(Goal, Xs, Start, End) :-
-    prepared(Goal, 3, Xs, Closure),
-    fold(Xs, Closure, Start, End).
+    (   lambda(Goal)
+    ->  '$lambda_loop'(fold(Xs, Goal, Start, End))
+    ;   fold(Xs, Goal, Start, End)
+    ).
 
 fold([], _, End, End).
 fold([X|Xs], Goal, Before, End) :-
@@ -102,41 +113,49 @@ fold([X|Xs], Goal, Before, End) :-
 %! foldl(:Goal, ?List1, ?List2, +Start, -End)
 %  As foldl/4, over two lists in step.
 foldl(Goal, Xs, Ys, Start, End) :-
-    prepared(Goal, 4, Xs, Closure),
-    fold(Xs, Ys, Closure, Start, End).
+    (   lambda(Goal)
+    ->  '$lambda_loop'(fold(Xs, Goal, Ys, Start, End))
+    ;   fold(Xs, Goal, Ys, Start, End)
+    ).
 
-fold([], [], _, End, End).
-fold([X|Xs], [Y|Ys], Goal, Before, End) :-
+fold([], _, [], End, End).
+fold([X|Xs], Goal, [Y|Ys], Before, End) :-
     call(Goal, X, Y, Before, After),
-    fold(Xs, Ys, Goal, After, End).
+    fold(Xs, Goal, Ys, After, End).
 
 %! foldl(:Goal, ?List1, ?List2, ?List3, +Start, -End)
 %  As foldl/4, over three lists in step.
 foldl(Goal, Xs, Ys, Zs, Start, End) :-
-    prepared(Goal, 5, Xs, Closure),
-    fold(Xs, Ys, Zs, Closure, Start, End).
+    (   lambda(Goal)
+    ->  '$lambda_loop'(fold(Xs, Goal, Ys, Zs, Start, End))
+    ;   fold(Xs, Goal, Ys, Zs, Start, End)
+    ).
 
-fold([], [], [], _, End, End).
-fold([X|Xs], [Y|Ys], [Z|Zs], Goal, Before, End) :-
+fold([], _, [], [], End, End).
+fold([X|Xs], Goal, [Y|Ys], [Z|Zs], Before, End) :-
     call(Goal, X, Y, Z, Before, After),
-    fold(Xs, Ys, Zs, Goal, After, End).
+    fold(Xs, Goal, Ys, Zs, After, End).
 
 %! foldl(:Goal, ?List1, ?List2, ?List3, ?List4, +Start, -End)
 %  As foldl/4, over four lists in step.
 foldl(Goal, Xs, Ys, Zs, Ws, Start, End) :-
-    prepared(Goal, 6, Xs, Closure),
-    fold(Xs, Ys, Zs, Ws, Closure, Start, End).
+    (   lambda(Goal)
+    ->  '$lambda_loop'(fold(Xs, Goal, Ys, Zs, Ws, Start, End))
+    ;   fold(Xs, Goal, Ys, Zs, Ws, Start, End)
+    ).
 
-fold([], [], [], [], _, End, End).
-fold([X|Xs], [Y|Ys], [Z|Zs], [W|Ws], Goal, Before, End) :-
+fold([], _, [], [], [], End, End).
+fold([X|Xs], Goal, [Y|Ys], [Z|Zs], [W|Ws], Before, End) :-
     call(Goal, X, Y, Z, W, Before, After),
-    fold(Xs, Ys, Zs, Ws, Goal, After, End).
+    fold(Xs, Goal, Ys, Zs, Ws, After, End).
 
 %! scanl(:Goal, ?List, +Start, -States)
 %  As foldl/4, but States holds Start and every later state.
 scanl(Goal, Xs, Start, [Start|States]) :-
-    prepared(Goal, 3, Xs, Closure),
-    scan(Xs, Closure, Start, States).
+    (   lambda(Goal)
+    ->  '$lambda_loop'(scan(Xs, Goal, Start, States))
+    ;   scan(Xs, Goal, Start, States)
+    ).
 
 scan([], _, _, []).
 scan([X|Xs], Goal, Before, [After|States]) :-
@@ -146,13 +165,15 @@ scan([X|Xs], Goal, Before, [After|States]) :-
 %! scanl(:Goal, ?List1, ?List2, +Start, -States)
 %  As scanl/4, over two lists in step.
 scanl(Goal, Xs, Ys, Start, [Start|States]) :-
-    prepared(Goal, 4, Xs, Closure),
-    scan(Xs, Ys, Closure, Start, States).
+    (   lambda(Goal)
+    ->  '$lambda_loop'(scan(Xs, Goal, Ys, Start, States))
+    ;   scan(Xs, Goal, Ys, Start, States)
+    ).
 
-scan([], [], _, _, []).
-scan([X|Xs], [Y|Ys], Goal, Before, [After|States]) :-
+scan([], _, [], _, []).
+scan([X|Xs], Goal, [Y|Ys], Before, [After|States]) :-
     call(Goal, X, Y, Before, After),
-    scan(Xs, Ys, Goal, After, States).
+    scan(Xs, Goal, Ys, After, States).
 
 %! include(:Test, +List, -Included)
 %  Included holds the elements of List that pass Test.
@@ -167,8 +188,10 @@ exclude(Test, List, Excluded) :-
 %! partition(:Test, +List, -Included, -Excluded)
 %  Splits List into the elements that pass Test and those that fail it.
 partition(Test, List, Included, Excluded) :-
-    prepared(Test, 1, List, Closure),
-    split(List, Closure, Included, Excluded).
+    (   lambda(Test)
+    ->  '$lambda_loop'(split(List, Test, Included, Excluded))
+    ;   split(List, Test, Included, Excluded)
+    ).
 
 split([], _, [], []).
 split([X|Xs], Test, Included, Excluded) :-
@@ -182,8 +205,10 @@ split([X|Xs], Test, Included, Excluded) :-
 %! partition(:Compare, +List, -Less, -Equal, -Greater)
 %  Splits List by whether call(Compare, Element, Order) gives <, = or >.
 partition(Compare, List, Less, Equal, Greater) :-
-    prepared(Compare, 2, List, Closure),
-    split(List, Closure, Less, Equal, Greater).
+    (   lambda(Compare)
+    ->  '$lambda_loop'(split(List, Compare, Less, Equal, Greater))
+    ;   split(List, Compare, Less, Equal, Greater)
+    ).
 
 split([], _, [], [], []).
 split([X|Xs], Compare, Less, Equal, Greater) :-
@@ -203,8 +228,10 @@ split([X|Xs], Compare, Less, Equal, Greater) :-
 %! convlist(:Goal, +List, -Converted)
 %  As maplist/3, but leaves out the elements for which Goal fails.
 convlist(Goal, List, Converted) :-
-    prepared(Goal, 2, List, Closure),
-    convert(List, Closure, Converted).
+    (   lambda(Goal)
+    ->  '$lambda_loop'(convert(List, Goal, Converted))
+    ;   convert(List, Goal, Converted)
+    ).
 
 convert([], _, []).
 convert([X|Xs], Goal, Converted) :-

@@ -7,12 +7,12 @@
 % A variable's attribute lists waiting(Woken, Task), newest first. Several variables may share
 % one entry, so Woken is bound when the first of them runs it.
 wait(Variable, Entry) :-
-    (   get_attr(Variable, coroutines, Entries)
-    ->  put_attr(Variable, coroutines, [Entry|Entries])
-    ;   put_attr(Variable, coroutines, [Entry])
+    (   get_attr(Variable, '$waiting', Entries)
+    ->  put_attr(Variable, '$waiting', [Entry|Entries])
+    ;   put_attr(Variable, '$waiting', [Entry])
     ).
 
-attr_unify_hook(Entries, _) :-
+'$waiting':attr_unify_hook(Entries, _) :-
     wake(Entries).
 
 wake([]).
@@ -106,9 +106,10 @@ blockers(?=(X, Y)) -->
 blockers((A, B)) --> ( blockers(A) -> [] ; blockers(B) ).
 blockers((A ; B)) --> blockers(A), blockers(B).
 
-attribute_goals(Variable) -->
-    { get_attr(Variable, coroutines, Entries), reverse(Entries, Oldest) },
-    foldl(pending_goal, Oldest).
+'$waiting':attribute_goals(Variable, Goals, Tail) :-
+    get_attr(Variable, '$waiting', Entries),
+    reverse(Entries, Oldest),
+    foldl(pending_goal, Oldest, Goals, Tail).
 
 pending_goal(waiting(Woken, Task)) -->
     (   { var(Woken), Woken = true, task_goal(Task, Goal) }

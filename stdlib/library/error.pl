@@ -72,54 +72,59 @@ must_be(Type, Term) :-
 is_of_type(Type, Term) :-
     (   var(Type)
     ->  instantiation_error(Type)
-    ;   standard_type(Type, Term)
-    ->  true
-    ;   has_type(Type, Term)
+    ;   of_type(Type, Term)
     ->  true
     ).
 
-standard_type(any, _).
-standard_type(acyclic, X) :- acyclic_term(X).
-standard_type(atom, X) :- atom(X).
-standard_type(atomic, X) :- atomic(X).
-standard_type(between(Low, High), X) :-
+of_type(any, _) :- !.
+of_type(acyclic, X) :- !, acyclic_term(X).
+of_type(atom, X) :- !, atom(X).
+of_type(atomic, X) :- !, atomic(X).
+of_type(between(Low, High), X) :-
+    !,
     (   integer(Low), ( integer(High) ; High == inf ; High == infinite )
     ->  integer(X)
     ;   number(X)
     ),
     X >= Low,
     ( High == infinite ; X =< High ).
-standard_type(boolean, X) :- ( X == true ; X == false ).
-standard_type(bool, X) :- standard_type(boolean, X).
-standard_type(callable, X) :- callable(X).
-standard_type(char, X) :- atom(X), atom_length(X, 1).
-standard_type(chars, X) :- standard_type(list(char), X).
-standard_type(code, X) :- integer(X), X >= 0, X =< 0x10ffff.
-standard_type(codes, X) :- standard_type(list(code), X).
-standard_type(compound, X) :- compound(X).
-standard_type(constant, X) :- atomic(X).
-standard_type(cyclic, X) :- \+ acyclic_term(X).
-standard_type(float, X) :- float(X).
-standard_type(ground, X) :- ground(X).
-standard_type(integer, X) :- integer(X).
-standard_type(list, X) :- is_list(X).
-standard_type(list(Type), X) :- is_list(X), all_of_type(X, Type).
-standard_type(list_or_partial_list, X) :- list_end(X, End), ( var(End) ; End == [] ).
-standard_type(negative_integer, X) :- integer(X), X < 0.
-standard_type(nonneg, X) :- integer(X), X >= 0.
-standard_type(nonvar, X) :- nonvar(X).
-standard_type(number, X) :- number(X).
-standard_type(oneof(Options), X) :- nonvar(X), \+ \+ memberchk(X, Options).
-standard_type(pair, X) :- nonvar(X), X = _-_.
-standard_type(positive_integer, X) :- integer(X), X > 0.
-standard_type(proper_list, X) :- is_list(X).
-standard_type(rational, X) :- rational(X).
-standard_type(stream, X) :- is_stream(X).
-standard_type(string, X) :- string(X).
-standard_type(symbol, X) :- atom(X).
-standard_type(text, X) :-
-    ( atom(X) ; string(X) ; standard_type(chars, X) ; standard_type(codes, X) ).
-standard_type(var, X) :- var(X).
+of_type(boolean, X) :- !, ( X == true ; X == false ).
+of_type(bool, X) :- !, of_type(boolean, X).
+of_type(callable, X) :- !, callable(X).
+of_type(char, X) :- !, atom(X), atom_length(X, 1).
+of_type(chars, X) :- !, of_type(list(char), X).
+of_type(code, X) :- !, integer(X), X >= 0, X =< 0x10ffff.
+of_type(codes, X) :- !, of_type(list(code), X).
+of_type(compound, X) :- !, compound(X).
+of_type(constant, X) :- !, atomic(X).
+of_type(cyclic, X) :- !, \+ acyclic_term(X).
+of_type(float, X) :- !, float(X).
+of_type(ground, X) :- !, ground(X).
+of_type(integer, X) :- !, integer(X).
+of_type(list, X) :- !, is_list(X).
+of_type(list(Type), X) :- !, is_list(X), all_of_type(X, Type).
+of_type(list_or_partial_list, X) :- !, list_end(X, End), ( var(End) ; End == [] ).
+of_type(negative_integer, X) :- !, integer(X), X < 0.
+of_type(nonneg, X) :- !, integer(X), X >= 0.
+of_type(nonvar, X) :- !, nonvar(X).
+of_type(number, X) :- !, number(X).
+of_type(oneof(Options), X) :- !, nonvar(X), \+ \+ memberchk(X, Options).
+of_type(pair, X) :- !, nonvar(X), X = _-_.
+of_type(positive_integer, X) :- !, integer(X), X > 0.
+of_type(proper_list, X) :- !, is_list(X).
+of_type(rational, X) :- !, rational(X).
+of_type(stream, X) :- !, is_stream(X).
+of_type(string, X) :- !, string(X).
+of_type(symbol, X) :- !, atom(X).
+of_type(text, X) :-
+    !,
+    ( atom(X) ; string(X) ; of_type(chars, X) ; of_type(codes, X) ).
+of_type(var, X) :- !, var(X).
+of_type(Type, X) :-
+    (   \+ clause(has_type(Type, _), _)
+    ->  existence_error(type, Type)
+    ;   has_type(Type, X)
+    ).
 
 all_of_type([], _).
 all_of_type([X|Xs], Type) :-
@@ -129,11 +134,6 @@ all_of_type([X|Xs], Type) :-
 list_end(List, End) :-
     '$skip_list'(_, List, End).
 
-reject(Type, _) :-
-    \+ clause(standard_type(Type, _), _),
-    \+ clause(has_type(Type, _), _),
-    !,
-    existence_error(type, Type).
 reject(var, X) :-
     !,
     uninstantiation_error(X).

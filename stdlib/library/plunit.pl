@@ -28,7 +28,8 @@ begin_tests(Unit, Options) :-
     ),
     assertz(unit(Unit, File, Module, Options)),
     asserta(open_unit(Unit, Outer)),
-    '$enter_module'(Module, Outer).
+    '$enter_module'(Module, Outer),
+    dynamic([Module:test/1, Module:test/2]).
 
 %! end_tests(+Unit)
 %  Ends the group of tests that begin_tests/1 started.
@@ -103,7 +104,6 @@ selected_unit(Selection, Unit, Wanted) :-
 
 unit_test(Module, Wanted, test(File, Line, Name, Options, Body)) :-
     ( Head = test(Name), Given = [] ; Head = test(Name, Given) ),
-    predicate_property(Module:Head, implementation_module(Module)),
     clause(Module:Head, Body, Clause),
     \+ \+ memberchk(Name, Wanted),
     ( is_list(Given) -> Options = Given ; Options = [Given] ),
@@ -137,7 +137,7 @@ test_result(Module, test(File, Line, Name, Options, Body), Result) :-
         ->  Label = Name,
             verdict(failed, "forall raised ~q", [Error], Outcome-Message)
         ;   member(Variables, Cases),
-            format(string(Label), "~w ~q", [Name, Variables]),
+            format(string(Label), "~w ~W", [Name, Variables, [quoted(true), max_depth(10)]]),
             run_case(Module, Options, Body, Outcome-Message)
         )
     ;   Label = Name,

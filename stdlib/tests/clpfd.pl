@@ -37,6 +37,7 @@ test(endless_squaring_stops, fail) :- X #> 1, X #> X * X, X = 5.
 test(aliasing, fail) :- X #< Y, X = Y.
 test(division_by_zero, fail) :- Y = 0, _ #= 1 // Y.
 test(reified_division_by_zero, B == 0) :- 1 // Y #= _ #<==> B, Y = 0.
+test(disjunction_gives_a_domain, D == 1 \/ 4..5) :- X #= 1 #\/ X #> 3 #/\ X #< 6, fd_dom(X, D).
 test(reified, B == 1) :- X in 1..3, X #< 5 #<==> B.
 test(zcompare_decides, Order == (<)) :- zcompare(Order, X, 5), X #< 3.
 test(zcompare_constrains, Min == 6) :- zcompare(Order, X, 5), Order = (>), fd_inf(X, Min).

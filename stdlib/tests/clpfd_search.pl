@@ -101,7 +101,7 @@ values(X, Values) :-
     findall(Y, ( Y in Domain, indomain(Y) ), Values).
 
 binary(Name) :-
-    member(Name, [+, -, *, //, div, mod, rem, ^, min, max, /\, \/, xor]).
+    member(Name, [+, -, *, //, div, mod, rem, ^, min, max, /\, \/, xor, <<, >>]).
 
 random_expression(Depth, Xs, E) :-
     Less is Depth - 1,
@@ -113,7 +113,8 @@ random_expression(Depth, Xs, E) :-
     ;   findall(Name, binary(Name), Names),
         random_member(Name, [+, -, *|Names]),
         random_expression(Less, Xs, A),
-        ( Name == (^) -> random_expression(0, Xs, B) ; random_expression(Less, Xs, B) ),
+        ( memberchk(Name, [^, <<, >>]) -> Right = 0 ; Right = Less ),
+        random_expression(Right, Xs, B),
         E =.. [Name, A, B]
     ).
 

@@ -70,7 +70,7 @@ compare_with(Pivot, X, Order) :- compare(Order, Pivot, X).
 
 :- begin_tests(lambdas).
 
-% Long lists take another path than short ones, so each case runs at both lengths.
+% The first call of a lambda compiles it, and the second finds it compiled.
 numbers(Numbers) :- member(Length, [3, 200]), numlist(1, Length, Numbers).
 
 test(global_value, forall(numbers(Xs))) :-
@@ -105,6 +105,21 @@ test(error_in_body, [forall(numbers(Xs)), error(type_error(evaluable, a/0))]) :-
     maplist([X, Y]>>(Y is X + a), Xs, _).
 test(too_few_arguments, [forall(numbers(Xs)), error(domain_error(lambda_parameters, _))]) :-
     maplist([_, _]>>true, Xs).
+test(same_shape_other_values, Rows =@= [[11], [21], [f(_)]]) :-
+    maplist([N, Row]>>maplist([X, Y]>>( integer(N) -> Y is N + X ; Y = N ), [1], Row),
+            [10, 20, f(_)], Rows).
+test(each_loop, [Sums, Scanned, Large, Less] == [[4], [0, 1, 3], [3], [1]]) :-
+    maplist([A, B, C]>>(C is A + B), [1], [3], Sums),
+    scanl([X, S0, S]>>(S is S0 + X), [1, 2], 0, Scanned),
+    convlist([X, X]>>(X > 2), [1, 3], Large),
+    partition([X, Order]>>compare(Order, X, 2), [1, 2, 3], Less, [2], [3]).
+test(more_shapes_than_are_kept) :-
+    forall(between(1, 220, N),
+           ( atom_concat(f, N, Name),
+             Term =.. [Name, X],
+             maplist([X, Term]>>true, [N], [Made]),
+             Made =.. [Name, N]
+           )).
 
 small(X) :- X < 3.
 

@@ -3,10 +3,14 @@
 use crate::{Run, hornbook_test};
 
 fn run(program: &str) -> Run {
+    run_with(program, &[])
+}
+
+fn run_with(program: &str, options: &[&str]) -> Run {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let file = folder.path().join("cases.pl");
     std::fs::write(&file, program).expect("the file is written");
-    hornbook_test(&file, &[])
+    hornbook_test(&file, options)
 }
 
 fn run_unit(tests: &str) -> Run {
@@ -97,4 +101,16 @@ fn units_keep_their_helpers_and_see_their_module() {
          test(a, all(X == [2]))  :- helper(X).
          :- end_tests(two).");
     assert_eq!((run.status, &*run.stdout), (Some(0), "2 passed\n"), "{}", run.stderr);
+}
+
+#[test]
+fn tests_and_libraries_work_under_strict_iso() {
+    let program = ":- begin_tests(unit).
+         test(a, error(type_error(integer, a))) :- must_be(integer, a).
+         test(b, Ys == [2]) :- maplist([X, Y]>>(Y is X + 1), [1], Ys).
+         test(c, A == n1) :- gensym(n, A).
+         test(d, all(T == [f(a), a])) :- sub_term(T, f(a)).
+         :- end_tests(unit).";
+    let run = run_with(program, &["--iso"]);
+    assert_eq!((run.status, &*run.stdout), (Some(0), "4 passed\n"), "{}", run.stderr);
 }

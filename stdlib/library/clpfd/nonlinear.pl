@@ -64,8 +64,14 @@ linear_case(X ^ Y, [C*X], K) :-
     ;   Y == 1,
         C = 1, K = 0
     ).
+linear_case(X << Y, [C*X], 0) :- shift_factor(Y, C).
 linear_case(min(X, Y), [1*Least], 0) :- ordered(X, Y, Least, _).
 linear_case(max(X, Y), [1*Most], 0) :- ordered(X, Y, _, Most).
+
+shift_factor(Places, Factor) :-
+    integer(Places),
+    between(0, 4096, Places),
+    Factor is 1 << Places.
 
 ordered(X, Y, Least, Most) :-
     bounds(X, XMin, XMax),
@@ -90,6 +96,7 @@ bound_operation(X * Y, Z) -->
     ).
 bound_operation(X // Y, Z) --> !, bound_division(toward_zero, X, Y, Z).
 bound_operation(X div Y, Z) --> !, bound_division(down, X, Y, Z).
+bound_operation(X >> Y, Z) --> { shift_factor(Y, Factor) }, !, bound_division(down, X, Factor, Z).
 bound_operation(X mod Y, Z) --> !, bound_modulo(X, Y, Z).
 bound_operation(X rem Y, Z) -->
     !,
@@ -101,7 +108,10 @@ bound_operation(X rem Y, Z) -->
           greater(XMax, 0, High)
         },
         within(Z, Lowest, Highest),
-        within(Z, Low, High)
+        within(Z, Low, High),
+        { bounds(Z, ZMin, ZMax) },
+        ( { ZMin > 0 } -> at_least(X, ZMin) ; [] ),
+        ( { ZMax < 0 } -> at_most(X, ZMax) ; [] )
     ).
 bound_operation(X ^ Y, Z) -->
     !,
@@ -181,18 +191,14 @@ quotients(Rounding, Min, Max, Divisors) -->
 
 bound_division(Rounding, X, Y, Z) -->
     restrict_quotient(Rounding, X, Y, Z),
-    { bounds(X, XMin, XMax), bounds(Y, YMin, YMax), bounds(Z, ZMin, ZMax) },
+    bound_divisor(Rounding, X, Y, Z),
+    { bounds(X, XMin, _), bounds(Y, YMin, YMax), bounds(Z, ZMin, ZMax) },
     (   { YMin > 0, ( Rounding == down ; XMin >= 0 ; ZMin > 0 ) }
     ->  { shifted(ZMax, 1, Next),
           product_range(YMin, YMax, ZMin, Next, Low, Beyond),
           shifted(Beyond, -1, High)
         },
-        within(X, Low, High),
-        (   { ZMin > 0 }
-        ->  { floor_quotient(XMax, ZMin, Largest) },
-            at_most(Y, Largest)
-        ;   []
-        )
+        within(X, Low, High)
     ;   { product_range(YMin, YMax, ZMin, ZMax, Least, Most),
           largest_remainder(YMin, YMax, Lowest, Highest)
         },
@@ -201,6 +207,22 @@ bound_division(Rounding, X, Y, Z) -->
             within(X, Low, High)
         ;   []
         )
+    ).
+
+% A quotient that is away from zero limits the size of the divisor.
+bound_divisor(Rounding, X, Y, Z) -->
+    { bounds(X, XMin, XMax),
+      bounds(Z, ZMin, ZMax),
+      magnitudes(ZMin, ZMax, Nearest, _),
+      ( Rounding == down, ZMax < 0 -> Ratio is Nearest - 1 ; Ratio = Nearest )
+    },
+    (   { Ratio > 0 }
+    ->  { magnitudes(XMin, XMax, _, Furthest),
+          floor_quotient(Furthest, Ratio, High),
+          ( XMin >= 0, ZMin > 0 -> Low = 1 ; negated(High, Low) )
+        },
+        within(Y, Low, High)
+    ;   []
     ).
 
 largest_remainder(DivisorMin, DivisorMax, Lowest, Highest) :-

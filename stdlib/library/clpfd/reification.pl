@@ -44,6 +44,8 @@ reify(Formula, Truth) -->
     ;   { Formula = (P #<==> Q), Truth == 1 }
     ->  truth(Q, Shared),
         reify(P, Shared)
+    ;   { Formula = (_ #\/ _), term_variables(Formula, [X]), satisfying(Formula, X, Domain) }
+    ->  reify_membership(X, Domain, Truth)
     ;   { Formula = (#\ P) }
     ->  (   { integer(Truth) }
         ->  { Opposite is 1 - Truth },
@@ -60,6 +62,30 @@ reify(Formula, Truth) -->
     ->  { tuples_formula(Tuples, Rows, Expanded) },
         reify(Expanded, Truth)
     ;   { domain_error(clpfd_reifiable_expression, Formula) }
+    ).
+
+% The values of X that satisfy a formula which is linear, and has no other variable.
+satisfying(Formula, X, Domain) :-
+    nonvar(Formula),
+    (   Formula = (P #\/ Q)
+    ->  satisfying(P, X, Left),
+        satisfying(Q, X, Right),
+        append(Left, Right, Intervals),
+        intervals_domain(Intervals, Domain)
+    ;   Formula = (P #/\ Q)
+    ->  satisfying(P, X, Left),
+        satisfying(Q, X, Right),
+        domain_intersection(Left, Right, Domain)
+    ;   Formula = (Y in Written)
+    ->  Y == X,
+        parse_domain(Written, Domain)
+    ;   Formula =.. [Relation, A, B],
+        Defined = may([]),
+        linear_form(Relation, A, B, Defined, Kind, [C*Y], K, Queue, End),
+        Defined == may([]),
+        Queue == End,
+        Y == X,
+        solutions(Kind, C, K, Domain)
     ).
 
 truth(Formula, Truth) -->
