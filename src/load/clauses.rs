@@ -78,12 +78,13 @@ impl Store {
         Ok(true)
     }
 
-    /// Erases the clauses that a predicate had from elsewhere.
+    /// Makes a predicate this source's own: its other clauses go, and it becomes static.
     fn take_over(&self, m: &mut Machine, pred: PredId, place: &Source) -> Result<()> {
         let loaded = &m.state.get::<Loader>().sources[&self.source];
+        let is_familiar = loaded.familiar.contains(&pred);
         let is_foreign = |clause: &Rc<Clause>| match &clause.source {
             Some(source) => !loaded.texts.contains(&source.file),
-            None => !loaded.familiar.contains(&pred),
+            None => !is_familiar,
         };
         let foreign: Vec<Rc<Clause>> = m.db[pred].clauses().filter(is_foreign).collect();
         let Some(first) = foreign.first() else { return Ok(()) };
@@ -98,7 +99,8 @@ impl Store {
             .with_help(format!("to keep both, put `:- {declaration} {name}.` before it"));
         let warning = at_clause(m, warning, place);
         report(m, warning);
-        foreign.iter().try_for_each(|clause| m.erase_clause(clause))
+        foreign.iter().try_for_each(|clause| m.erase_clause(clause))?;
+        if is_familiar { Ok(()) } else { m.set_dynamic(pred, false) }
     }
 }
 

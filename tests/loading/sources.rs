@@ -122,6 +122,12 @@ fn a_file_replaces_asserted_clauses_unless_it_expects_them() {
 }
 
 #[test]
+fn a_replaced_predicate_goes_with_its_new_file() {
+    let project = Project::new(&[("main.pl", ":- assertz(p(1)), [b]."), ("b.pl", "p(2).")]);
+    project.run(r"unload_file(b), \+ current_predicate(p/1)").ends(0, "");
+}
+
+#[test]
 fn clauses_may_be_apart_except_in_iso() {
     let project = Project::new(&[("main.pl", ":- discontiguous(q/1).\np(1). q(1).\np(2). q(2).")]);
     assert_eq!(project.run("forall(p(X), write(X))").clean(), "12");
