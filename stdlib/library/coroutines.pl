@@ -4,6 +4,7 @@
 
 :- meta_predicate freeze(?, 0), when(+, 0).
 
+% The attribute has a name of its own, as a program may have a module called coroutines.
 % A variable's attribute lists waiting(Woken, Task), newest first. Several variables may share
 % one entry, so Woken is bound when the first of them runs it.
 wait(Variable, Entry) :-

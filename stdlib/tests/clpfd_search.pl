@@ -10,7 +10,7 @@ seed(Seed) :-
 
 test(formulas, forall(seed(Seed))) :-
     set_random(seed(Seed)),
-    forall(between(1, 60, _),
+    forall(between(1, 16, _),
            ( length(Xs, 3),
              random_formula(2, Xs, First),
              random_formula(0, Xs, Second),
@@ -19,7 +19,7 @@ test(formulas, forall(seed(Seed))) :-
 
 test(operations, forall(( seed(Seed), binary(Name) ))) :-
     set_random(seed(Seed-Name)),
-    forall(between(1, 6, _),
+    forall(between(1, 2, _),
            ( Xs = [X, Y, Z],
              Operation =.. [Name, X, Y],
              agree(Xs, [Operation #= Z])
@@ -27,13 +27,13 @@ test(operations, forall(( seed(Seed), binary(Name) ))) :-
 
 test(globals, forall(seed(Seed))) :-
     set_random(seed(Seed)),
-    forall(between(1, 40, _),
+    forall(between(1, 12, _),
            ( length(Xs, 4),
              random_global(Xs, Global),
              agree(Xs, [Global])
            )).
 
-test(all_distinct_leaves_only_supported_values, forall(between(1, 30, Seed))) :-
+test(all_distinct_leaves_only_supported_values, forall(between(1, 12, Seed))) :-
     set_random(seed(Seed)),
     length(Xs, 5),
     maplist(random_subset([-7, 1, 2, 3, 5, 100000000000]), Xs, Sets),

@@ -28,3 +28,13 @@ digest('é€😀', '3b07a39fef0ac5d7ef21575e7315a482').
 digest(Codes, '3b0c8ac703f828b04c6c197006d17218') :- length(Codes, 56), maplist(=(0'a), Codes).
 
 :- end_tests(md5).
+
+:- dynamic(seen/1).
+
+main(Arguments) :- assertz(seen(Arguments)).
+
+:- begin_tests(main).
+
+test(passes_the_arguments, Seen == Given) :- main, seen(Seen), current_prolog_flag(argv, Given).
+
+:- end_tests(main).

@@ -127,7 +127,7 @@ global_cardinality(Xs, Pairs) :-
     values_domain(Values, Domain),
     written_domain(Domain, Written),
     Xs ins Written,
-    maplist(post_count(Xs), Values, Counts),
+    maplist(post_count(Xs, origin(Pairs, _)), Values, Counts),
     length(Xs, Length),
     sum(Counts, #=, Length).
 
@@ -147,16 +147,15 @@ cost_of(Values, X, Prices, Cost) :-
     transpose([Values, Prices], Rows),
     tuples_in([[X, Cost]], Rows).
 
-post_count(Xs, Value, Count) :-
-    post_global(occurs(Value, Xs, Count), holes, [Count|Xs]).
+post_count(Xs, Origin, Value, Count) :-
+    post_global(occurs(Value, Xs, Count, Origin), holes, [Count|Xs]).
 
-residual(occurs(Value, Xs, Count), (sum(Flags, #=, Count), Tests)) :-
-    maplist(equality_flag(Value), Xs, Flags, Each),
-    foldl(conjoined, Each, 1, Tests).
+% The counts share their origin, so that only the first of them shows it.
+residual(occurs(_, Xs, _, origin(Pairs, Shown)), global_cardinality(Xs, Pairs)) :-
+    var(Shown),
+    Shown = true.
 
-equality_flag(Value, X, Flag, X #= Value #<==> Flag).
-
-propagate(occurs(Value, Xs, Count), Propagator) -->
+propagate(occurs(Value, Xs, Count, _), Propagator) -->
     { tally(Xs, Value, 0, Sure, Undecided),
       length(Undecided, Open),
       Most is Sure + Open
