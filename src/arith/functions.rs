@@ -56,11 +56,6 @@ functions! {
 }
 
 impl Unary {
-    /// Whether the same argument always gives the same result.
-    pub fn is_pure(self) -> bool {
-        self != Unary::Random
-    }
-
     /// The result, if it is a machine integer in either dialect.
     #[inline]
     pub fn on_ints(self, x: i64) -> Option<i64> {

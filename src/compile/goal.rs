@@ -121,7 +121,9 @@ pub fn goal_arguments(functor: Functor) -> Option<(u8, bool)> {
         (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::ARROW | Atom::SOFT_ARROW, 2) => {
             Some((0b11, true))
         }
-        (Atom::NEGATION | Atom::NOT | Atom::ONCE | Atom::IGNORE, 1) => Some((0b1, false)),
+        (Atom::NEGATION | Atom::NOT | Atom::ONCE | Atom::IGNORE | Atom::DOLLAR, 1) => {
+            Some((0b1, false))
+        }
         (Atom::FORALL, 2) => Some((0b11, false)),
         (Atom::FINDALL, 3 | 4) => Some((0b10, false)),
         _ => None,
@@ -137,8 +139,12 @@ pub fn is_body(heap: &Heap, body: Cell) -> bool {
             (Some(functor), &[left, right])
                 if goal_arguments(functor).is_some_and(|kind| kind.1) =>
             {
-                next = Some(left);
-                pending.push(right);
+                // A chain of simple goals needs no stack.
+                next = Some(right);
+                match heap.functor(left) {
+                    Some(functor) if goal_arguments(functor).is_none() => {}
+                    _ => pending.push(left),
+                }
             }
             (None, _) if !heap.deref(goal).is_var() => return false,
             _ => {}
@@ -255,7 +261,13 @@ impl Reader<'_> {
         let args: Vec<Cell> = heap.args(goal).iter().map(|&arg| heap.deref(arg)).collect();
         let name = functor.name();
         let simple = match (name, &args[..]) {
-            (Atom::TRUE, []) => return Ok(()),
+            (Atom::TRUE, []) => {
+                // The call before it is not the last, and programs rely on that to fill the stack.
+                if let Some(Goal::Call(..)) = goals.last() {
+                    goals.push(Goal::Opaque(Vec::new()));
+                }
+                return Ok(());
+            }
             (Atom::CUT | Atom::DOLLAR, []) => Some(Goal::Cut),
             (Atom::FAIL | Atom::FALSE, []) => Some(Goal::Fail),
             (Atom::UNIFY, &[a, b]) => Some(Goal::Unify(a, b)),
@@ -293,6 +305,23 @@ impl Reader<'_> {
             }
             Atom::IGNORE => {
                 Goal::if_then_else(self.argument(module, args[0])?, Vec::new(), Vec::new())
+            }
+            Atom::DOLLAR => {
+                let before = self.linker.heap().var();
+                let (start, inner) = (
+                    self.internal("prolog_current_choice", &[before])?,
+                    self.argument(module, args[0])?,
+                );
+                let checked = vec![
+                    start,
+                    Goal::Opaque(inner),
+                    self.internal("$deterministic", &[args[0], before])?,
+                ];
+                Goal::if_then_else(
+                    checked,
+                    Vec::new(),
+                    vec![self.internal("$deterministic", &[args[0], Cell::NIL])?],
+                )
             }
             Atom::FORALL => {
                 let generator = Goal::Opaque(self.argument(module, args[0])?);

@@ -1,11 +1,13 @@
 //! Gates: what a call does when its predicate's code is not at hand.
 
+use super::database::Shortcut;
 use super::{Builtin, Definition, Machine, Op, PredId, Unknown, Visit};
 use crate::compile::Stub;
 use crate::term::{Atom, Cell, Error, Result};
 
 impl Machine {
     /// Runs one of the machine's own steps, and gives the step to go on with.
+    #[inline(always)]
     pub(super) fn run_stub(&mut self, stub: Stub) -> Result<*const Op> {
         match stub {
             Stub::Gate(pred) => self.pass_gate(pred),
@@ -36,7 +38,36 @@ impl Machine {
         Ok(())
     }
 
+    #[inline(always)]
     fn pass_gate(&mut self, origin: PredId) -> Result<*const Op> {
+        match self.db[origin].shortcut {
+            Some(Shortcut::Closure) => {
+                self.call_closure(origin).map_or_else(|| self.find_way(origin), Ok)
+            }
+            Some(Shortcut::Builtin(builtin)) => self.call_builtin(origin, builtin),
+            Some(Shortcut::Scan(pred)) => self.call_scanned(pred),
+            None => self.find_way(origin),
+        }
+    }
+
+    #[inline(never)]
+    fn call_builtin(&mut self, origin: PredId, builtin: &Builtin) -> Result<*const Op> {
+        let mut args = [Cell::NIL; Builtin::MAX_ARITY];
+        let args = &mut args[..builtin.arity()];
+        self.start_builtin(self.db[origin].module, args)?;
+        let succeeded = (builtin.run)(self, args);
+        self.finish_builtin(succeeded)
+    }
+
+    #[inline(always)]
+    fn call_scanned(&mut self, pred: PredId) -> Result<*const Op> {
+        self.count_inference(self.db[pred].functor.arity())?;
+        self.scan(pred, Visit::Call)
+    }
+
+    /// Follows links and wrappers to a definition, and opens the gate if calls need no more.
+    #[inline(never)]
+    fn find_way(&mut self, origin: PredId) -> Result<*const Op> {
         let (module, arity) = (self.db[origin].module, self.db[origin].functor.arity());
         let (mut pred, mut skip_wrapper, mut plain) = (origin, false, true);
         loop {
@@ -55,8 +86,10 @@ impl Machine {
                     (pred, skip_wrapper) = (target, unwrapped)
                 }
                 Definition::Clauses if self.db[pred].is_scanned() => {
-                    self.count_inference(arity)?;
-                    return self.scan(pred, Visit::Call);
+                    if plain {
+                        self.db.open_shortcut(origin, Shortcut::Scan(pred));
+                    }
+                    return self.call_scanned(pred);
                 }
                 Definition::Clauses => {
                     let entry = self.code_of(pred)?;
@@ -66,10 +99,14 @@ impl Machine {
                     return Ok(entry);
                 }
                 Definition::Builtin(builtin) => {
-                    let mut args = [Cell::NIL; Builtin::MAX_ARITY];
-                    self.start_builtin(module, &mut args[..arity])?;
-                    let succeeded = (builtin.run)(self, &args[..arity]);
-                    return self.finish_builtin(succeeded);
+                    if plain {
+                        let is_call = self.db[pred].functor.name() == Atom::CALL;
+                        self.db.open_shortcut(
+                            origin,
+                            if is_call { Shortcut::Closure } else { Shortcut::Builtin(builtin) },
+                        );
+                    }
+                    return self.call_builtin(origin, builtin);
                 }
                 Definition::Foreign(ref foreign) => {
                     let (foreign, mut args) = (foreign.clone(), vec![Cell::NIL; arity]);

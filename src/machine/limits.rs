@@ -242,12 +242,8 @@ impl Machine {
 
     /// The memory that counts toward the limit, garbage included.
     pub fn used_bytes(&self) -> usize {
-        self.heap.used_bytes() + self.fixed_bytes()
-    }
-
-    /// The memory that collecting the heap cannot free.
-    fn fixed_bytes(&self) -> usize {
-        self.stacks.used_bytes()
+        self.heap.used_bytes()
+            + self.stacks.used_bytes()
             + self.db.bytes()
             + self.meter.held_bytes
             + self.atoms.transient_bytes()
@@ -265,9 +261,8 @@ impl Machine {
     /// An error unless this many more cells can fit within the memory limit.
     #[inline]
     pub fn reserve(&mut self, cells: usize) -> Result<()> {
-        // Much of the heap may be garbage, which cannot be collected within a built-in.
-        let least_needed = cells.saturating_mul(8).saturating_add(self.heap.top_bytes / 2);
-        if least_needed.saturating_add(self.fixed_bytes()) > self.memory_limit() {
+        // Much of what is used may be garbage, which cannot be collected within a built-in.
+        if cells.saturating_mul(8).saturating_add(self.used_bytes() / 2) > self.memory_limit() {
             return Err(Error::resource("memory"));
         }
         Ok(())

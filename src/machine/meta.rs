@@ -1,6 +1,7 @@
 //! Calling a term. A goal with control constructs is compiled, and the code is kept for every
 //! later goal of the same shape.
 
+use super::database::Shortcut;
 use super::{Machine, Op, Predicate};
 use crate::compile::{self, Linker, SourceClause, goal_arguments, is_body};
 use crate::term::{Atom, Cell, Error, Functor, Result};
@@ -9,6 +10,14 @@ use crate::term::{Atom, Cell, Error, Functor, Result};
 const PARAMETER: Cell = Cell(0);
 const LARGEST_SHAPE: usize = 250;
 const MOST_SHAPES: usize = 4096;
+
+/// Room to work out the shape of a body in.
+#[derive(Default)]
+pub(super) struct Shape {
+    items: Vec<Cell>,
+    /// Goals with their module, and parameters with none.
+    pending: Vec<(Option<Atom>, Cell)>,
+}
 
 impl Machine {
     /// Makes the current built-in go on with `call(Goal)`.
@@ -60,43 +69,72 @@ impl Machine {
         Ok(self.db.entry(pred))
     }
 
+    /// The usual case of `call/N`, whose arguments are in the registers. With `None`, nothing
+    /// has been done, and the built-in must take the call.
+    #[inline(always)]
+    pub fn call_closure(&mut self, call: super::PredId) -> Option<*const Op> {
+        let Predicate { mut module, functor, shortcut: Some(Shortcut::Closure), .. } =
+            self.db[call]
+        else {
+            return None;
+        };
+        let mut goal = self.heap.deref(self.regs.get(0));
+        if let Some(first) = self.heap.match_functor(goal, Functor::new(Atom::COLON, 2)) {
+            module = self.heap.deref(self.heap.get(first)).as_atom()?;
+            goal = self.heap.deref(self.heap.get(first + 1));
+        }
+        let (own, extra) = (self.heap.functor(goal)?, functor.arity() - 1);
+        if self.fuel <= 0 || own.arity() + extra > Predicate::MAX_ARITY || own.name() == Atom::COLON
+        {
+            return None;
+        }
+        let pred = self.db.find(module, Functor::new(own.name(), own.arity() + extra))?;
+        self.fuel -= 1;
+        match own.arity() {
+            0 => (0..extra).for_each(|reg| self.regs.set(reg, self.regs.get(reg + 1))),
+            1 => {}
+            own => {
+                (0..extra).rev().for_each(|reg| self.regs.set(own + reg, self.regs.get(reg + 1)))
+            }
+        }
+        self.regs.load(self.heap.args(goal));
+        Some(self.db.entry(pred))
+    }
+
     /// Makes the current built-in go on with a goal that is made of control constructs.
     pub fn tail_call_body(&mut self, body: Cell) -> Result<bool> {
         if !is_body(&self.heap, body) {
             return Err(Error::wrong_type("callable", body));
         }
-        let mut shape = std::mem::take(&mut self.body_key);
-        shape.clear();
+        let mut shape = std::mem::take(&mut self.shape);
         let code = if !self.take_shape(body, &mut shape) {
             self.compile_once(body)
-        } else if let Some(code) = self.bodies.get(&shape[..]) {
+        } else if let Some(code) = self.bodies.get(&shape.items[..]) {
             Ok(code.ops.as_ptr())
         } else {
-            self.compile_shape(&shape)
+            self.compile_shape(&shape.items)
         };
-        self.body_key = shape;
+        self.shape = shape;
         (self.jump, self.cut_barrier) = (Some(code?), Cell::level(self.stacks.level()));
         Ok(true)
     }
 
     /// Writes the module and the constructs and names of a body in prefix order, and puts all
     /// else in the registers. It gives up on a large body.
-    fn take_shape(&mut self, body: Cell, shape: &mut Vec<Cell>) -> bool {
-        // Goals come with their module, and parameters with none.
-        let mut pending = [(None, body); LARGEST_SHAPE + 4];
-        pending[0].0 = Some(self.context);
-        let (mut waiting, mut parameters) = (1, 0);
+    fn take_shape(&mut self, body: Cell, Shape { items: shape, pending }: &mut Shape) -> bool {
+        shape.clear();
+        pending.clear();
+        pending.push((Some(self.context), body));
         shape.push(self.context.into());
-        while waiting > 0 {
-            waiting -= 1;
-            let (module, term) = pending[waiting];
+        let mut parameters = 0;
+        while let Some((module, term)) = pending.pop() {
             let Some((module, functor)) = module.zip(self.heap.functor(term)) else {
                 shape.push(PARAMETER);
                 self.regs.set(parameters, term);
                 parameters += 1;
                 continue;
             };
-            if shape.len() + waiting + functor.arity() > LARGEST_SHAPE {
+            if shape.len() + pending.len() + functor.arity() > LARGEST_SHAPE {
                 return false;
             }
             shape.push(functor.cell());
@@ -105,18 +143,22 @@ impl Machine {
                 && is_body(&self.heap, goal)
             {
                 shape.push(inner);
-                pending[waiting] = (inner.as_atom(), goal);
-                waiting += 1;
+                pending.push((inner.as_atom(), goal));
                 continue;
             }
             let construct =
                 goal_arguments(functor).filter(|kind| kind.1 || self.is_standard(module, functor));
-            let (goals, checked) = construct.unwrap_or((0, true));
+            let Some((goals, checked)) = construct else {
+                for &arg in self.heap.args(term) {
+                    shape.push(PARAMETER);
+                    self.regs.set(parameters, arg);
+                    parameters += 1;
+                }
+                continue;
+            };
             for (index, &arg) in self.heap.args(term).iter().enumerate().rev() {
-                let is_goal =
-                    index < 8 && goals >> index & 1 == 1 && (checked || is_body(&self.heap, arg));
-                pending[waiting] = (is_goal.then_some(module), arg);
-                waiting += 1;
+                let is_goal = goals >> index & 1 == 1 && (checked || is_body(&self.heap, arg));
+                pending.push((is_goal.then_some(module), arg));
             }
         }
         true

@@ -6,11 +6,11 @@ use cranelift_codegen::cursor::Cursor;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 
-use super::builder::{Builder, Fact, Guard, PASSED_REGS, field};
+use super::builder::{Builder, Fact, Guard, Held, PASSED_REGS, field};
 use super::runtime;
 use crate::compile::{Instr, Operand, PredId, Reg};
 use crate::machine::{Choice, Seen};
-use crate::term::{Cell, Heap};
+use crate::term::{Atom, Cell, Heap};
 
 const CHOICE_BYTES: i64 = size_of::<Choice>() as i64;
 /// Where the parts of a frame lie, from the pointer to it.
@@ -85,8 +85,15 @@ impl Builder<'_> {
     }
 
     fn jump_to_gate(&mut self, pred: PredId, arity: Reg) {
-        let gate = self.address(&self.db[pred].gate);
-        self.jump_to_site(gate, arity.into());
+        if self.db[pred].functor.name() != Atom::CALL {
+            let gate = self.address(&self.db[pred].gate);
+            return self.jump_to_site(gate, arity.into());
+        }
+        (0..arity).for_each(|reg| self.spill(reg));
+        let call = self.constant(pred.0.into());
+        let entry = self.call_routine(runtime::call_closure as *const (), &[call]);
+        self.state.regs.fill(Held::IN_MEMORY);
+        self.jump_to_site(entry, PASSED_REGS);
     }
 
     pub fn proceed(&mut self, deallocate: bool) {

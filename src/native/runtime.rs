@@ -1,6 +1,6 @@
 //! The routines that native code calls. Each hands over to the interpreter's own.
 
-use crate::compile::Instr;
+use crate::compile::{Instr, PredId};
 use crate::machine::{Machine, Op};
 use crate::term::{Cell, Result};
 
@@ -40,6 +40,12 @@ pub extern "C" fn identical(machine: &mut Machine, a: Cell, b: Cell) -> i64 {
 pub extern "C" fn undo(machine: &mut Machine, trail_len: usize) -> i64 {
     machine.heap.undo(trail_len);
     PASSED
+}
+
+/// Gives the step that a call of `call/N` goes on with.
+pub extern "C" fn call_closure(machine: &mut Machine, call: u64) -> *const Op {
+    let call = PredId(call as u32);
+    machine.call_closure(call).unwrap_or(&machine.db[call].gate)
 }
 
 /// A type test or a comparison.

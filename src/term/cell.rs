@@ -86,6 +86,19 @@ impl Cell {
     }
 
     #[inline(always)]
+    pub(super) const fn shifted_if_pointer(self, cells: usize) -> Cell {
+        // The other tags are the odd ones above 1.
+        let is_other = self.0 & (self.0 >> 1 | self.0 >> 2) & 1;
+        Cell(self.0.wrapping_add((cells as u64) << 3 & is_other.wrapping_sub(1)))
+    }
+
+    /// 1 for a blob header, else 0.
+    #[inline(always)]
+    pub(super) const fn blob_header_bit(self) -> u64 {
+        (self.0 & HEADER_MASK ^ BLOB_HEADER).wrapping_sub(1) >> 63
+    }
+
+    #[inline(always)]
     pub const fn is_pointer(self) -> bool {
         0b0101_0111 >> (self.0 & 7) & 1 == 1
     }

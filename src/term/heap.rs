@@ -345,8 +345,8 @@ impl Heap {
         }
         let first = self.allocate(2 * items.len());
         let pairs = self.slice_mut(first, 2 * items.len());
-        for (index, (pair, &item)) in pairs.chunks_exact_mut(2).zip(items).enumerate() {
-            pair.copy_from_slice(&[item, Cell::pointer(Tag::List, first + 2 * index + 2)]);
+        for (index, (pair, &item)) in pairs.as_chunks_mut().0.iter_mut().zip(items).enumerate() {
+            *pair = [item, Cell::pointer(Tag::List, first + 2 * index + 2)];
         }
         pairs[2 * items.len() - 1] = tail;
         Cell::pointer(Tag::List, first)

@@ -14,6 +14,11 @@ fn rank(view: &View) -> u8 {
     }
 }
 
+fn compare_atoms(atoms: &Atoms, a: Cell, b: Cell) -> Ordering {
+    let text = |cell: Cell| cell.as_atom().map(|atom| atoms.text(atom));
+    text(a).cmp(&text(b))
+}
+
 impl Heap {
     /// Compares in the standard order. With `iso`, every float precedes every integer.
     #[inline]
@@ -37,16 +42,14 @@ impl Heap {
             (Tag::Struct, Tag::Struct) if self.struct_functor(a) == self.struct_functor(b) => {
                 Ordering::Equal
             }
+            (Tag::Atom, Tag::Atom) => compare_atoms(atoms, a, b),
+            (Tag::Ref, Tag::Ref) => a.cmp(&b),
             _ => self.compare_views(atoms, iso, a, b),
         }
     }
 
     fn compare_views(&self, atoms: &Atoms, iso: bool, a: Cell, b: Cell) -> Ordering {
-        if let (Some(a), Some(b)) = (a.as_atom(), b.as_atom()) {
-            return atoms.text(a).cmp(atoms.text(b));
-        }
         match (self.view(a), self.view(b)) {
-            (View::Var(a), View::Var(b)) => a.cmp(&b),
             (View::Number(x), View::Number(y)) => {
                 let exact = |cell: Cell| iso && cell.tag() != Tag::Float;
                 exact(a).cmp(&exact(b)).then_with(|| x.cmp(&y))

@@ -99,14 +99,18 @@ impl Heap {
     #[inline]
     pub fn paste(&mut self, block: &[Cell]) -> usize {
         let base = self.allocate(block.len());
-        let mut raw = 0;
-        for (target, &cell) in self.slice_mut(base, block.len()).iter_mut().zip(block) {
-            if raw > 0 {
-                (*target, raw) = (cell, raw - 1);
-            } else {
-                *target = if cell.is_pointer() { cell.shifted(base) } else { cell };
-                raw = cell.raw_words();
-            }
+        let pasted = self.slice_mut(base, block.len());
+        // With no branch in it, this loop is vectorised. Raw words are put right afterwards.
+        let mut has_blobs = 0;
+        for (target, &cell) in pasted.iter_mut().zip(block) {
+            *target = cell.shifted_if_pointer(base);
+            has_blobs |= cell.blob_header_bit();
+        }
+        let mut at = if has_blobs == 0 { block.len() } else { 0 };
+        while let Some(cell) = block.get(at) {
+            let raw = at + 1..at + 1 + cell.raw_words();
+            at = raw.end;
+            raw.for_each(|word| pasted[word] = block[word]);
         }
         base
     }
@@ -178,7 +182,7 @@ impl Heap {
                 if let Some(copy) = head.as_forward().filter(|copy| copy.tag() == Tag::List) {
                     return copy;
                 }
-                block.extend_from_slice(self.slice(address, 2));
+                block.extend([head, self.get(address + 1)]);
                 self.queue_argument(address + 1, end + 1);
                 if let Some(var) = head.as_forward() {
                     block[end] = var;

@@ -6,8 +6,7 @@
             call_with_time_limit/2,
             call_with_depth_limit/3,
             alarm/3,
-            alarm/4,
-            ($)/1
+            alarm/4
           ]).
 
 :- meta_predicate
@@ -15,15 +14,14 @@
     call_with_time_limit(+, 0),
     call_with_depth_limit(0, +, -),
     alarm(+, 0, -),
-    alarm(+, 0, -, +),
-    $(0).
+    alarm(+, 0, -, +).
 
 %! call_with_inference_limit(:Goal, +Limit, -Result)
 %  Runs Goal with at most Limit calls for each answer. Result is `!` for the last answer, `true`
 %  for another, or `inference_limit_exceeded`.
 call_with_inference_limit(Goal, Limit, Result) :-
-    % It takes five inferences to get from here to the goal.
-    '$limit'(inferences, Limit, 5, Outer, Bound),
+    % It takes four inferences to get from here to the goal.
+    '$limit'(inferences, Limit, 4, Outer, Bound),
     catch(within_inferences(Goal, Limit, Outer, limit(Bound), Outcome),
           inference_limit_exceeded,
           Outcome = inference_limit_exceeded),
@@ -62,20 +60,6 @@ alarm(Seconds, Goal, Alarm) :-
     '$alarm'(Microseconds, Goal, Alarm).
 alarm(Seconds, Goal, Alarm, _) :-
     alarm(Seconds, Goal, Alarm).
-
-%! $(:Goal)
-%  Runs Goal, and raises a determinism error unless it succeeds and leaves no alternative.
-$(Goal) :-
-    (   prolog_current_choice(Before),
-        call(Goal),
-        prolog_current_choice(After)
-    *-> true
-    ;   throw(error(determinism_error(Goal, det, fail, guard), _))
-    ),
-    (   After == Before
-    ->  true
-    ;   throw(error(determinism_error(Goal, det, nondet, guard), _))
-    ).
 
 %! call_with_depth_limit(:Goal, +Limit, -Result)
 %  Runs Goal with calls nested at most Limit deep. Result is the depth reached, or

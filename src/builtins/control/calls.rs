@@ -5,6 +5,7 @@
 
 use crate::compile::is_body;
 use crate::io::{self, Access};
+use crate::load;
 use crate::machine::{Machine, builtins};
 use crate::term::{Atom, Cell, Error, ErrorKind, Result};
 
@@ -21,6 +22,8 @@ builtins! {
     pure "!"() => |_, []| Ok(true);
     /// As `!`, where the rest of the clause is meant to be deterministic.
     pure "$"() => |_, []| Ok(true);
+    /// Runs Goal, and raises a determinism error if it fails or leaves an alternative.
+    control "$"(Goal) => |m, args| system_construct(m, Atom::DOLLAR, args);
     /// First and Second both hold.
     control ","(First, Second) => |m, args| construct(m, Atom::COMMA, args);
     /// Either or Or holds. With `(If -> Then ; Else)`, Else runs only if If fails.
@@ -83,12 +86,19 @@ builtins! {
     /// `external_exception(Ball)`.
     control "setup_call_catcher_cleanup"(Setup, Goal, Catcher, Cleanup) =>
         |m, [setup, goal, catcher, cleanup]| guard(m, [setup, goal, cleanup], Some(catcher));
-    /// Ends the program with status 0.
-    effect "halt"() => |m, []| halt(m, [Cell::int(0)]);
+    /// As catch/3.
+    control "catch_with_backtrace"(Goal, Catcher, Recovery) => |m, [goal, catcher, recovery]| m.tail_catch(goal, catcher, recovery);
+    /// Stops the query. No catch/3 takes this.
+    effect "abort"() => |_, []| Err(ErrorKind::Interrupted.into());
+    /// Ends the program with status 0, or 2 if loading has had errors.
+    effect "halt"() => |m, []| {
+        let status = if load::error_count(m) > 0 { 2 } else { 0 };
+        halt(m, [Cell::int(status)])
+    };
     /// Ends the program with an exit status.
     effect "halt"(Status) => halt;
     /// Choice is an integer that stands for the newest choice point.
-    control "prolog_current_choice"(Choice) => |m, [choice]| m.unify(choice, Cell::int(m.stacks.level() as i64));
+    effect "prolog_current_choice"(Choice) => |m, [choice]| m.unify(choice, Cell::int(m.stacks.level() as i64));
     /// Discards the choice points that are newer than Choice.
     control "prolog_cut_to"(Choice) => |m, [choice]| m.cut_to_height(m.natural_arg(choice)?).map(|()| true);
     /// Starts to gather answers.
@@ -97,6 +107,8 @@ builtins! {
     effect "$bag_add"(Answer) => |m, [answer]| m.add_to_bag(answer).map(|()| true);
     /// Ends the gathering.
     effect "$bag_close"(List, Tail) => close_bag;
+    /// Checks that Choice is the newest choice point; `[]` says that Goal has failed.
+    effect "$deterministic"(Goal, Choice) => check_determinism;
     /// Raises the error of a `=>` predicate that has no rule for a goal.
     effect "$no_matching_rule"(Goal) => |_, [goal]| Err(Error::existence("matching_rule", goal));
 }
@@ -143,6 +155,16 @@ fn guard(
     }
     let catcher = catcher.unwrap_or_else(|| m.heap.var());
     m.tail_call_cleanup(goal, catcher, cleanup)
+}
+
+fn check_determinism(m: &mut Machine, [goal, choice]: [Cell; 2]) -> Result<bool> {
+    if choice == Cell::int(m.stacks.level() as i64) {
+        return Ok(true);
+    }
+    let found = if choice == Cell::NIL { "fail" } else { "nondet" };
+    let [name, det, found, guard] =
+        ["determinism_error", "det", found, "guard"].map(|word| m.atoms.intern(word));
+    Err(Error::formal(m.heap.compound(name, &[goal, det.into(), found.into(), guard.into()])))
 }
 
 fn halt(m: &mut Machine, [status]: [Cell; 1]) -> Result<bool> {

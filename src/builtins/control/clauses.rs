@@ -59,7 +59,11 @@ fn retract(m: &mut Machine, [clause]: [Cell; 1]) -> Result<bool> {
     refuse_change(
         m,
         pred,
-        if m.flags.iso { ("modify", "static_procedure") } else { ("access", "private_procedure") },
+        if m.flags.iso || m.is_iso_core(m.db[pred].functor) {
+            ("modify", "static_procedure")
+        } else {
+            ("access", "private_procedure")
+        },
     )
     .map(|()| false)
 }

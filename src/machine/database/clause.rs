@@ -42,6 +42,8 @@ pub struct Clause {
     pub source: Option<Source>,
     /// Its place among its predicate's clauses. No other ever has the same.
     pub order: i64,
+    /// The index key of its first argument, which rules most clauses out.
+    pub(super) first_key: u64,
     /// The generations in which it was added and erased.
     pub(super) added: u64,
     pub(super) erased: Slot<u64>,

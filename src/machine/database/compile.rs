@@ -72,7 +72,7 @@ impl Machine {
     pub(super) fn forget_all_code(&mut self) {
         self.close_gates();
         self.bodies.clear();
-        for predicate in self.db.predicates.values_mut() {
+        for predicate in &mut self.db.predicates {
             predicate.code = None;
             if predicate.is_scanned() {
                 predicate.clauses().for_each(|clause| drop(clause.code.take()));

@@ -33,6 +33,10 @@ fn key_of(cells: &[Cell], term: Cell) -> Key {
     }
 }
 
+pub fn first_key(clause: &Clause) -> Key {
+    clause.head_args().first().map_or(0, |&arg| key_of(clause.term.cells(), clause.term.deref(arg)))
+}
+
 /// The keys of a call's arguments.
 #[derive(Default)]
 pub struct CallKeys {
@@ -52,7 +56,7 @@ fn members(mut set: u32) -> impl Iterator<Item = usize> {
 }
 
 impl CallKeys {
-    #[inline]
+    #[inline(always)]
     pub fn new(heap: &Heap, args: &[Cell]) -> CallKeys {
         let mut call = CallKeys::default();
         for (index, (key, &arg)) in call.keys.iter_mut().zip(args).enumerate() {
@@ -64,8 +68,14 @@ impl CallKeys {
 
     #[inline(always)]
     pub(super) fn may_match(&self, clause: &Clause) -> bool {
+        let may_agree =
+            clause.first_key == self.keys[0] || clause.first_key == 0 || self.keys[0] == 0;
+        may_agree && (self.bound <= 1 || self.later_keys_may_match(clause))
+    }
+
+    fn later_keys_may_match(&self, clause: &Clause) -> bool {
         let args = clause.head_args();
-        members(self.bound).all(|index| {
+        members(self.bound & !1).all(|index| {
             let own = key_of(clause.term.cells(), clause.term.deref(args[index]));
             own == self.keys[index] || own == 0
         })

@@ -174,7 +174,7 @@ impl Cursor {
     /// The next clause whose head may match.
     #[inline]
     pub fn next(&mut self, keys: &CallKeys) -> Option<Rc<Clause>> {
-        let accept = |clause: &Clause| clause.is_visible(self.generation) && keys.may_match(clause);
+        let accept = |clause: &Clause| keys.may_match(clause) && clause.is_visible(self.generation);
         let Some((unkeyed, [a, b])) = self.merging.as_deref_mut() else {
             return self.keyed.next(accept);
         };

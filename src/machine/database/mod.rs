@@ -12,7 +12,7 @@ use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use self::clause::{Clause, ClauseKind, Source};
 pub(super) use self::index::CallKeys;
@@ -48,11 +48,21 @@ pub struct Properties {
     pub moded: bool,
 }
 
+/// What an open gate that has no code behind it was found to lead to.
+#[derive(Clone, Copy)]
+pub(super) enum Shortcut {
+    /// `call/N`.
+    Closure,
+    Builtin(&'static Builtin),
+    Scan(PredId),
+}
+
 pub struct Predicate {
     /// Where native code jumps to call it.
     pub gate: Op,
     /// Where the interpreter does: the gate, or while that is open, the code behind it.
     entry: *const Op,
+    pub(super) shortcut: Option<Shortcut>,
     pub module: Atom,
     pub functor: Functor,
     pub definition: Definition,
@@ -128,7 +138,9 @@ pub struct Module {
 #[derive(Default)]
 pub struct Database {
     /// Boxed, because code holds the addresses of gates.
-    predicates: IndexMap<(Atom, Functor), Box<Predicate>, FxBuildHasher>,
+    #[allow(clippy::vec_box)]
+    predicates: Vec<Box<Predicate>>,
+    ids: FxHashMap<(Atom, Functor), PredId>,
     modules: IndexMap<Atom, Module, FxBuildHasher>,
     open_gates: Vec<PredId>,
     /// Counts the changes to clauses. A scan sees those of the generation that it began in.
@@ -155,12 +167,12 @@ impl IndexMut<PredId> for Database {
 impl Database {
     /// Every predicate that has been named, defined or not, oldest first.
     pub fn predicates(&self) -> impl Iterator<Item = (PredId, &Predicate)> {
-        (0..).map(PredId).zip(self.predicates.values().map(|predicate| &**predicate))
+        (0..).map(PredId).zip(self.predicates.iter().map(|predicate| &**predicate))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, module: Atom, functor: Functor) -> Option<PredId> {
-        self.predicates.get_index_of(&(module, functor)).map(|index| PredId(index as u32))
+        self.ids.get(&(module, functor)).copied()
     }
 
     pub fn modules(&self) -> impl Iterator<Item = (Atom, &Module)> {
@@ -207,6 +219,12 @@ impl Database {
         }
     }
 
+    pub(super) fn open_shortcut(&mut self, pred: PredId, shortcut: Shortcut) {
+        if self[pred].shortcut.replace(shortcut).is_none() {
+            self.open_gates.push(pred);
+        }
+    }
+
     pub(super) fn refresh_gates(&mut self) {
         for predicate in self.open_gates.iter().map(|&pred| &self[pred]) {
             predicate.gate.native.set(super::interpret::op_at(predicate.entry).native.get());
@@ -231,6 +249,7 @@ impl Machine {
         let mut predicate = Box::new(Predicate {
             gate: Op::new(Instr::Stub(Stub::Gate(pred)), self.tier.absent),
             entry: std::ptr::null(),
+            shortcut: None,
             module,
             functor,
             definition: Definition::Undefined,
@@ -248,7 +267,8 @@ impl Machine {
         });
         predicate.entry = &raw const predicate.gate;
         self.db.bytes += size_of::<Predicate>();
-        self.db.predicates.insert((module, functor), predicate);
+        self.db.predicates.push(predicate);
+        self.db.ids.insert((module, functor), pred);
         pred
     }
 
@@ -273,7 +293,7 @@ impl Machine {
     fn close_gates(&mut self) {
         while let Some(pred) = self.db.open_gates.pop() {
             let predicate = &mut self.db[pred];
-            predicate.entry = &raw const predicate.gate;
+            (predicate.entry, predicate.shortcut) = (&raw const predicate.gate, None);
             predicate.gate.native.set(self.tier.absent);
         }
     }

@@ -3,6 +3,7 @@
 use std::cell::{Cell as Slot, RefCell};
 use std::rc::Rc;
 
+use super::index::first_key;
 use super::standard::is_iso_core;
 use super::{Clause, ClauseKind, Definition, Machine, PredId, Predicate, Properties, Source};
 use crate::compile::{goal_arguments, is_body};
@@ -37,7 +38,10 @@ impl Machine {
         let (erased, code) = (Slot::new(Clause::NOT_ERASED), RefCell::default());
         let predicate = &mut self.db[pred];
         let order = predicate.clauses.next_order(placement);
-        let clause = Rc::new(Clause { term, kind, pred, source, order, added, erased, code });
+        let mut clause =
+            Clause { term, kind, pred, source, order, first_key: 0, added, erased, code };
+        clause.first_key = first_key(&clause);
+        let clause = Rc::new(clause);
         predicate.clauses.add(&clause, placement);
         predicate.has_single_sided_rules |= kind == ClauseKind::SingleSided;
         self.db.bytes += clause.bytes();
@@ -227,10 +231,7 @@ impl Machine {
     pub fn referenced_clause(&mut self, reference: Cell) -> Result<Option<Rc<Clause>>> {
         let parts = self.heap.as_struct(reference, self.atoms.intern("$clause"));
         let place = parts.and_then(|[pred, order]| {
-            Some((
-                self.db.predicates.get_index(usize::try_from(pred.as_int()?).ok()?)?.1,
-                order.as_int()?,
-            ))
+            Some((self.db.predicates.get(usize::try_from(pred.as_int()?).ok()?)?, order.as_int()?))
         });
         let (predicate, order) =
             place.ok_or_else(|| Error::expected("db_reference", self.heap.deref(reference)))?;

@@ -1,0 +1,140 @@
+//! Cuts, exceptions, woken goals, limits and updates.
+
+use crate::check;
+
+#[test]
+fn woken_goals_run_before_a_guard_commits() {
+    check(
+        "p(1) :- !. p(2).
+         q(X, R) :- ( X = 1 -> R = one ; R = other ).
+         r(X, Y) :- X = a, Y > 0, !. r(_, _) :- write(second).",
+        &[
+            ("dif(X, 1), p(X), write(X)", "2"),
+            ("dif(X, 1), q(X, R), write(R)", "other"),
+            ("freeze(X, member(Y, [0, 1, 2])), forall(r(X, Y), write(Y))", "1"),
+            ("freeze(X, fail), X \\= 1", ""),
+        ],
+    );
+}
+
+#[test]
+fn any_bound_argument_selects_clauses_without_a_choice_point() {
+    check(
+        "colour(sky, blue). colour(grass, green). colour(coal, black).
+         sign(N, negative) :- N < 0. sign(N, zero) :- N =:= 0. sign(N, positive) :- N > 0.
+         word([the|S], S). word([a|S], S).
+         det(Goal) :- call_cleanup(Goal, Done = true), Done == true.",
+        &[
+            ("det(colour(X, green)), write(X)", "grass"),
+            ("det(sign(-3, S)), write(S)", "negative"),
+            ("det(word([the, cat], S)), write(S)", "[cat]"),
+            ("sign(1 - 1, S), write(S)", "zero"),
+        ],
+    );
+}
+
+#[test]
+fn a_catch_that_has_exited_takes_nothing_until_it_is_entered_again() {
+    check(
+        "gen(1). gen(_) :- throw(inner).",
+        &[
+            ("catch((catch(gen(_), _, write(wrong)), throw(outer)), B, write(B))", "outer"),
+            ("catch(gen(X), B, write(B)), X \\== 1", "inner"),
+        ],
+    );
+}
+
+#[test]
+fn a_cleanup_handler_runs_once_and_at_once() {
+    check(
+        "run(Goal) :- setup_call_catcher_cleanup(true, Goal, How, write(How)).
+         cut :- run(member(_, [1, 2])), write(a), !, write(b).",
+        &[
+            ("run(true), write(.)", "exit."),
+            ("\\+ run(fail)", "fail"),
+            ("cut", "a!b"),
+            ("catch(run(throw(x)), _, true)", "exception(x)"),
+            (
+                "call_with_inference_limit(run((repeat, fail)), 50, _)",
+                "exception(inference_limit_exceeded)",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn limits_nest() {
+    check(
+        "loop :- loop. down(0). down(N) :- N > 0, M is N - 1, down(M).",
+        &[
+            (
+                "call_with_inference_limit(call_with_inference_limit(loop, 50, A), 900, B), write(A/B)",
+                "inference_limit_exceeded/!",
+            ),
+            (
+                "call_with_inference_limit(call_with_inference_limit(loop, 900, _), 50, B), write(B)",
+                "inference_limit_exceeded",
+            ),
+            (
+                "call_with_inference_limit(catch(loop, _, loop), 50, R), write(R)",
+                "inference_limit_exceeded",
+            ),
+            (
+                "forall(call_with_inference_limit(member(_, [1, 2]), 50, R), (down(200), write(R)))",
+                "true!",
+            ),
+            ("catch(call_with_time_limit(0.01, loop), B, write(B))", "time_limit_exceeded"),
+            ("catch((alarm(0.01, throw(rang), _), loop), B, write(B))", "rang"),
+            ("call_with_depth_limit(down(3), 9, D), write(D)", "4"),
+            ("call_with_depth_limit(loop, 9, D), write(D)", "depth_limit_exceeded"),
+        ],
+    );
+}
+
+#[test]
+fn a_call_sees_the_clauses_that_there_were_when_it_began() {
+    check(
+        ":- dynamic(k/1). k(a). k(b). k(c).
+         :- dynamic(one/1). one(X) :- retract((one(_) :- _)), garbage_collect, X = fired.
+         fill :- forall(between(1, 30, N), (M is N mod 3, assertz(e(N, f(M))))), assertz(e(_, any)).",
+        &[
+            ("forall(k(X), (retractall(k(c)), assertz(k(d)), write(X)))", "abc"),
+            ("forall(k(X), (asserta(k(z)), write(X)))", "abc"),
+            ("one(X), \\+ one(_), write(X)", "fired"),
+            ("fill, forall(e(4, X), write(X))", "f(1)any"),
+            ("fill, aggregate_all(count, e(_, f(2)), N), write(N)", "10"),
+        ],
+    );
+}
+
+#[test]
+fn single_sided_rules_match_without_binding() {
+    check(
+        "size([], N) => N = 0. size([_|T], N) => size(T, M), N is M + 1.
+         same(X, X) => true. same(_, _) => fail.",
+        &[
+            ("size([a, b], N), write(N)", "2"),
+            ("catch(size(_, _), error(existence_error(E, _), _), write(E))", "matching_rule"),
+            ("same(X, X), \\+ same(X, _)", ""),
+            (
+                "catch($(member(_, [1, 2])), error(determinism_error(_, det, E, _), _), write(E))",
+                "nondet",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_program_may_redefine_what_is_not_iso_core() {
+    check(
+        "early(X) :- succ(1, X). :- early(_). succ(_, mine). forall(_, _) :- write(own).",
+        &[
+            ("early(X), write(X)", "mine"),
+            ("G = (true, forall(a, b)), G", "own"),
+            (
+                "catch(assertz(atom_length(_, _)), error(E, _), write(E))",
+                "permission_error(modify,static_procedure,atom_length/2)",
+            ),
+        ],
+    );
+}

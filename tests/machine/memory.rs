@@ -1,0 +1,72 @@
+//! The collector, and the memory limit.
+
+use hornbook::Engine;
+
+use crate::{check, output};
+
+#[test]
+fn lasting_values_survive_backtracking_and_collection() {
+    check(
+        "",
+        &[
+            (
+                "T = f(0), forall(between(1, 9, N), (arg(1, T, A), nb_setarg(1, T, N-A))), garbage_collect, T = f(9-(X-_)), write(X)",
+                "8",
+            ),
+            (
+                "(nb_setval(v, g(\"s\", 1.5, X, X)), fail ; garbage_collect), nb_getval(v, g(A, B, 1, C)), write(A-B-C)",
+                "s-1.5-1",
+            ),
+            (
+                "T = f([a]), (setarg(1, T, [b]), setarg(1, T, [c]), garbage_collect, fail ; write(T))",
+                "f([a])",
+            ),
+            ("X = [a|X], findall(X-Y-Y, true, [C-P-Q]), garbage_collect, C == X, P == Q", ""),
+        ],
+    );
+}
+
+#[test]
+fn loops_run_in_a_small_memory_limit() {
+    let program = "
+        :- dynamic(n/1). n(0).
+        loop(0, _) :- !.
+        loop(N, Step) :- call(Step, N), M is N - 1, loop(M, Step).
+        terms(N) :- length(L, 9), L = [N|_].
+        catches(_) :- catch(true, _, fail).
+        counts(_) :- retract(n(A)), B is A + 1, assertz(n(B)).
+        atoms(N) :- atom_concat(a_name_made_at_run_time_, N, _).
+        globals(N) :- b_setval(v, f(N)), nb_setval(w, f(N)).
+        rules(N) :- assertz((r(X) :- X > N), Reference), r(1000000), erase(Reference).";
+    for step in ["terms", "catches", "counts", "atoms", "globals", "rules"] {
+        for jit in [false, true] {
+            let goal = format!("set_prolog_flag(stack_limit, 1000000), loop(30000, {step})");
+            assert_eq!(output(Engine::builder().jit(jit), program, &goal), "", "{step}");
+        }
+    }
+}
+
+#[test]
+fn passing_the_memory_limit_is_an_error_that_can_be_caught() {
+    let program = "
+        deep(L) :- deep([x|L]), L = [_].
+        wide :- member(_, [1, 2]), wide.
+        bag :- findall(X, between(1, inf, X), _).
+        double(T) :- atom_concat(T, T, U), double(U).";
+    for goal in ["deep([])", "wide", "bag", "double(a)"] {
+        for jit in [false, true] {
+            let goal = format!(
+                "set_prolog_flag(stack_limit, 2000000), catch({goal}, error(resource_error(R), _), true), numlist(1, 5000, _), write(R)"
+            );
+            assert_eq!(output(Engine::builder().jit(jit), program, &goal), "memory", "{goal}");
+        }
+    }
+}
+
+#[test]
+fn deep_terms_need_no_rust_stack() {
+    let program = "nest(0, z) :- !. nest(N, f(T, x)) :- M is N - 1, nest(M, T).";
+    let goal = "nest(100000, T), copy_term(T, U), T = U, compare(=, T, U), ground(T), \
+                assertz((keep(T) :- true, true)), keep(V), garbage_collect, V == T";
+    assert_eq!(output(Engine::builder(), program, &format!("\\+ \\+ ({goal})")), "");
+}
