@@ -91,3 +91,10 @@ fn determinations_let_a_tree_learn_from_fewer_rows() {
     let [_, plain, learned, declared] = curve("run relevance.pl")[4][..] else { panic!() };
     assert!(plain > 0.15 && learned < 0.05 && declared < 0.05, "{plain} {learned} {declared}");
 }
+
+#[test]
+fn a_right_theory_helps_and_a_wrong_one_is_overruled() {
+    let rows = curve("run safety.pl -- 8");
+    let ([_, right, _, none], [_, _, wrong, _]) = (&rows[2][..], &rows[4][..]) else { panic!() };
+    assert!(*right > 0.8 && *right > none + 0.1 && *wrong > 0.85, "{rows:?}");
+}
