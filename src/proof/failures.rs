@@ -27,6 +27,7 @@ const LARGEST_SNAPSHOT: usize = 200;
 struct Failure {
     goal: String,
     kind: Kind,
+    is_own: bool,
     attempts: Attempts,
     /// How many levels between this goal and its parent are left out.
     skipped: usize,
@@ -165,18 +166,23 @@ fn log_failure(m: &mut Machine, [parent, frame, place, position, goal]: [Cell; 5
 
 fn failure(m: &mut Machine, goal: Cell, mut attempts: Attempts) -> Result<Failure> {
     let (pred, goal) = resolve(m, goal)?;
-    let is_own = |pred| !is_library(m, pred);
+    let own = pred.filter(|&pred| !is_library(m, pred));
     // What fails within a library is of no interest, unless it is a goal of the program.
-    if !pred.is_some_and(is_own) {
-        attempts.kept.retain(|it| it.cause.kind != Kind::False || it.key.0 == Some(Atom::CALL));
+    if own.is_none() {
+        let shown = |it: Attempt| match it.cause.kind {
+            Kind::Failed if !it.cause.is_own => it.cause.attempts.kept,
+            Kind::False if !it.cause.is_own && it.key.0 != Some(Atom::CALL) => Vec::new(),
+            _ => vec![it],
+        };
+        attempts.kept = attempts.kept.into_iter().flat_map(shown).take(MOST_CLAUSES).collect();
     }
-    let kind = match pred {
+    let kind = match own {
         _ if !attempts.kept.is_empty() => Kind::Failed,
-        Some(pred) if is_own(pred) && !m.db[pred].properties.tabled => Kind::NoClause,
+        Some(pred) if !m.db[pred].properties.tabled => Kind::NoClause,
         _ => Kind::False,
     };
     let goal = goal_text(m, goal, &mut VariableNames::default());
-    let mut failure = Failure { goal, kind, attempts, skipped: 0 };
+    let mut failure = Failure { goal, kind, is_own: own.is_some(), attempts, skipped: 0 };
     failure.prune();
     Ok(failure)
 }
@@ -189,7 +195,7 @@ impl Log {
             attempts.kept.first().is_some_and(|it| it.position == 1 && it.cause.skipped == 0);
         let root = match attempts.kept.pop_if(|_| is_whole) {
             Some(attempt) => attempt.cause,
-            None => Failure { goal, kind: Kind::Failed, attempts, skipped: 0 },
+            None => Failure { goal, kind: Kind::Failed, is_own: true, attempts, skipped: 0 },
         };
         let (mut steps, mut causes) = (Vec::new(), Vec::new());
         add_steps(m, &root, (0, 0), 1, &mut steps, &mut causes);
@@ -207,7 +213,7 @@ fn add_steps(
     steps: &mut Vec<Step>,
     causes: &mut Vec<(usize, usize)>,
 ) {
-    let Failure { goal, kind, attempts, skipped } = failure;
+    let Failure { goal, kind, attempts, skipped, .. } = failure;
     let remarks = [
         (*skipped > 0).then(|| format!("{} calls further down", skipped + 1)),
         (times > 1).then(|| format!("the first of {times} tries")),

@@ -210,7 +210,7 @@ pub(crate) fn proof_tree(
             }
             count += usize::from(!is_call);
             depth += usize::from(!is_hidden);
-            in_library = pred.is_some_and(|pred| is_library(m, pred));
+            in_library = pred.map_or(in_library, |pred| is_library(m, pred));
         }
         pending.extend(children.into_iter().rev().map(|child| (child, depth, in_library)));
     }

@@ -88,21 +88,25 @@ is_decidable(Test, _, _) :-
     '$goal_effects'(system:Test, Effects),
     subtract(Effects, [sensitive], []).
 
-% Drops the goals that later bindings have made always true, and the repeats of pure ones.
+% Drops the goals that later bindings have made always true. Where any answer will do, it drops laws
+% and the repeats of pure goals too.
 tidy(Goals0, Context, Goals) :-
     home(Context, Home),
-    convlist(tidy_goal(Home, Context), Goals0, Goals1),
-    ( is_updating(Context) -> Goals = Goals1 ; without_repeats(Goals1, Home, Goals) ).
+    convlist(tidy_goal(Home), Goals0, Goals1),
+    (   is_updating(Context)
+    ->  Goals = Goals1
+    ;   exclude(is_universal(Home), Goals1, Goals2),
+        without_repeats(Goals2, Home, Goals)
+    ).
 
-tidy_goal(Home, Context, Goal0, Goal) :-
+tidy_goal(Home, Goal0, Goal) :-
     (   Goal0 = '$once'(Inner0)
-    ->  tidy(Inner0, Context, Inner),
+    ->  convlist(tidy_goal(Home), Inner0, Inner),
         Inner \== [],
         proof_steps:conjunction(Inner, Body),
         Goal = once(Body)
     ;   strip_module(Home:Goal0, Module, Plain),
         \+ decided(Module, Plain, true),
-        \+ ( \+ is_updating(Context), is_universal(Module, Plain) ),
         Goal = Goal0
     ).
 

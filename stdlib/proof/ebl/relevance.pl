@@ -2,44 +2,43 @@
 % all-solutions goal may have looked at, and the rest. A fact is about the example if it names an atom
 % of the goal, or a thing that a used fact is about. Facts that were unfolded belong to the theory.
 
-'$relevance'(Proof, learned((_ :- Body), _, General), Used, Consulted, Unused) :-
-    findall(Law, unfolded(General, Law), Laws0),
+'$relevance'(Proof, learned(_, _, General), Used, Consulted, Unused) :-
+    findall(Name/Arity,
+            ( step_of(General, Law, Reason), Reason \== operational, functor(Law, Name, Arity) ),
+            Laws0),
     sort(Laws0, Laws),
     used_facts(Proof, Facts0, [], Opaque, Guards),
     exclude(is_of(Laws), Facts0, Facts),
     list_to_set(Facts, Used),
-    body_goals(Body, Goals),
-    include(is_guard, Goals, Guards),
-    findall(Head, ( member(Goal, Opaque), '$reached_predicates'(user:Goal, Heads), member(Head, Heads) ), Reached),
+    findall(Guard, step_of(General, Guard, guard), Guards),
+    findall(Head, ( member(Goal, Opaque), may_consult(Goal, Head) ), Heads),
+    sort(Heads, Reached),
     arg(1, Proof, Example),
     findall(Atom, subject(Example, Used, Atom), Atoms0),
     sort(Atoms0, Atoms),
     findall(Fact, fact_about(Atoms, Laws, Fact), About),
     sort(Used, Sorted),
     exclude(is_among(Sorted), About, Others),
-    partition(is_reached(Reached), Others, Consulted, Unused).
+    partition(is_of(Reached), Others, Consulted, Unused).
 
-unfolded(proof(Goal, Reason, Steps), Predicate) :-
-    Reason \== operational,
-    (   functor(Goal, Name, Arity),
-        Predicate = Name/Arity
-    ;   member(Step, Steps),
-        unfolded(Step, Predicate)
-    ).
+step_of(proof(Goal, Reason, _), Goal, Reason).
+step_of(proof(_, _, Steps), Goal, Reason) :-
+    member(Step, Steps),
+    step_of(Step, Goal, Reason).
+
+% A negated look-up holds because it finds no fact.
+may_consult(Goal, Name/Arity) :-
+    \+ ( Goal = (\+ Fact), '$goal_kind'(user:Fact, _, static), '$ground_facts'(user:Fact) ),
+    '$reached_predicates'(user:Goal, Heads),
+    member(Head, Heads),
+    functor(Head, Name, Arity).
 
 is_of(Predicates, Fact) :-
     functor(Fact, Name, Arity),
     ord_memberchk(Name/Arity, Predicates).
 
-is_guard(Goal) :-
-    ( Goal = (\+ _) ; Goal = once(_) ),
-    !.
-
 is_among(Sorted, Fact) :-
     ord_memberchk(Fact, Sorted).
-
-is_reached(Heads, Fact) :-
-    \+ \+ memberchk(Fact, Heads).
 
 % The ground facts of a proof, and the goals whose workings it does not show.
 used_facts(branch(_, Steps), Facts0, Facts, Opaque0, Opaque) :-

@@ -78,7 +78,7 @@ refuse_aggregation(Module, Goal) :-
 % A `=>` rule is read as a clause that first tests its head.
 clause_items(clause(Module, Pattern, Body, Neck, _), Head, Items, Steps0, Steps) :-
     proof_steps:body_items(Body, Module, Own),
-    (   Neck == (=>)
+    (   Neck == (=>), \+ is_most_general(Pattern)
     ->  functor(Pattern, Name, Arity),
         functor(Head, Name, Arity),
         Items = [item(Module, subsumes_term(Pattern, Head), goal), item(Module, Pattern = Head, goal)|Own],
@@ -87,6 +87,11 @@ clause_items(clause(Module, Pattern, Body, Neck, _), Head, Items, Steps0, Steps)
         Items = Own,
         Steps = Steps0
     ).
+
+is_most_general(Term) :-
+    functor(Term, Name, Arity),
+    functor(General, Name, Arity),
+    Term =@= General.
 
 enter(Call, Head, clause(_, _, _, _, Names), Guards, Items, Steps, Mode, Context, Trees0) -->
     { add_names(Names, Context) },

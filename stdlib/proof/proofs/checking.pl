@@ -88,7 +88,7 @@ check_leaf(Module, Goal, Reason) -->
         }
     ->  { invalid(Goal, 'it names no clause of the program') }
     ;   { Goal = var(_) ; member(Effect, [writes, prints, calls]), memberchk(Effect, Effects) }
-    ->  [Goal]
+    ->  ( { Goal = (\+ _), module_property(Module, class(library)) } -> [] ; [Goal] )
     ;   { catch(holds_again(Reason, Module, Goal), error(_, _), fail) }
     ->  []
     ;   { Reason == unsettled ; memberchk(reads, Effects) }

@@ -70,9 +70,22 @@ record_call(Module, Goal, Frame, Reason, Steps) :-
     ).
 
 run_items(Items, Cut, Frame, Place, Steps) :-
-    new_scope(Cut, Frame, Place, Scope),
-    closed_code(Items, Scope, pending(Steps = List, List), Code),
+    (   Frame == none,
+        Items = [item(Module, Goal, goal)],
+        '$goal_kind'(Module:Goal, Owner, Kind),
+        has_twin(Kind)
+    ->  Steps = [proof(Goal, Reason, Within)],
+        '$qualified'(Module:Goal, Call),
+        twin(Owner:Call, Reason, Within, none, Code)
+    ;   new_scope(Cut, Frame, Place, Scope),
+        closed_code(Items, Scope, pending(Steps = List, List), Code)
+    ),
     call(Code).
+
+has_twin(static).
+has_twin(dynamic).
+has_twin(tabled).
+has_twin(helper).
 
 % A scope says what a cut becomes, and where goals are logged.
 new_scope(Cut, Frame, Place, scope(Cut, Log)) :-
@@ -153,7 +166,7 @@ branch(Which, Items, Scope, Step, Code) :-
 
 % Code runs a goal that has steps of its own.
 recorder(Kind, Owner, Module, Goal, Frame, Reason, Steps, Code) :-
-    (   memberchk(Kind, [static, (dynamic), (tabled), helper])
+    (   has_twin(Kind)
     ->  functor(Goal, Name, Arity),
         functor(Skeleton, Name, Arity),
         (   '$qualified'(Module:Skeleton, Qualified), Qualified \== Skeleton

@@ -4,8 +4,8 @@
 
 record_tabled(Goal, Reason, Steps) :-
     call(Goal),
-    (   nb_current('$premises', Premises), Premises \== none
-    ->  b_setval('$premises', [premise(Goal, Reason, Steps)|Premises])
+    (   nb_current('$premises', open(Premises))
+    ->  b_setval('$premises', open([premise(Goal, Reason, Steps)|Premises]))
     ;   '$goal_effects'(Goal, Effects),
         \+ memberchk(writes, Effects),
         \+ memberchk(prints, Effects),
@@ -45,10 +45,10 @@ search(Goal, Outcome, Known0, Known) :-
 % One use of a clause, with the steps of its tabled goals left open.
 derivation(Goal, Premises-proved(Copy, Reason-Steps)) :-
     copy_term_nat(Goal, Copy),
-    b_setval('$premises', []),
+    b_setval('$premises', open([])),
     catch(record_scan(Copy, none, Reason, Steps), error(_, _), fail),
     Copy =@= Goal,
-    b_getval('$premises', Premises).
+    b_getval('$premises', open(Premises)).
 
 first_grounded([], open, Known, Known).
 first_grounded([Premises-Proved|Others], Outcome, Known0, Known) :-
