@@ -106,9 +106,7 @@ pub(super) fn goal_text(m: &mut Machine, goal: Cell, names: &mut VariableNames) 
     m.heap.any_subterm(goal, |cell| {
         if cell.is_var() {
             let number = names.len();
-            let name = names
-                .entry(cell)
-                .or_insert_with(|| format!("_{}", variable_name(number)));
+            let name = names.entry(cell).or_insert_with(|| format!("_{}", variable_name(number)));
             shown.insert(cell, name.clone());
         }
         subterms += 1;
@@ -203,8 +201,10 @@ pub(crate) fn proof_tree(
             let is_hidden = depth > 0 && (is_call || (is_internal && !options.show_libraries));
             if !is_hidden && tree.steps.len() < options.max_steps {
                 let goal = m.heap.as_struct(goal, Atom::CALL).map_or(goal, |[called]| called);
-                let place = clause.filter(|_| kind != Kind::Builtin).and_then(|it| Place::of(m, &it));
-                tree.steps.push(Step { place, ..Step::new(goal_text(m, goal, names), kind, depth) });
+                let place =
+                    clause.filter(|_| kind != Kind::Builtin).and_then(|it| Place::of(m, &it));
+                tree.steps
+                    .push(Step { place, ..Step::new(goal_text(m, goal, names), kind, depth) });
             } else {
                 tree.omitted += usize::from(!is_hidden);
             }

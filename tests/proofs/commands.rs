@@ -20,7 +20,9 @@ fn ebl_shows_the_proof_in_comments_and_prints_a_rule_that_loads() {
     let (status, out, _) = hornbook(&["ebl", SAFE, STACK]);
     assert!(status == 0 && out.contains("% └─ lighter(box1, table1)"));
     let facts = "volume(pen, 1). density(pen, 2). isa(desk, endtable).";
-    Program::new(&(out + facts)).holds("safe_to_stack(pen, desk)").fails("safe_to_stack(desk, pen)");
+    Program::new(&(out + facts))
+        .holds("safe_to_stack(pen, desk)")
+        .fails("safe_to_stack(desk, pen)");
 }
 
 #[test]
@@ -48,7 +50,8 @@ fn the_exit_status_tells_failure_from_error() {
 
 #[test]
 fn json_has_the_steps_and_the_rule() {
-    let json = |args: &[&str]| serde_json::from_str::<serde_json::Value>(&hornbook(args).1).unwrap();
+    let json =
+        |args: &[&str]| serde_json::from_str::<serde_json::Value>(&hornbook(args).1).unwrap();
     let proof = json(&["explain", SAFE, STACK, "--format", "json"]);
     assert_eq!(proof, json(&["explain", SAFE, STACK, "--json"]));
     assert_eq!((&proof["proof_steps"], &proof["steps"][1]["line"]), (&10.into(), &10.into()));

@@ -7,7 +7,10 @@ use crate::Program;
 #[test]
 fn library_internals_fold_unless_they_are_asked_for() {
     let mut program = Program::new("small(X) :- X < 3. all(Xs) :- maplist(small, Xs).");
-    assert_eq!(program.outline("all([1])"), ["all([1])", ".maplist(small, [1])", "..small(1)", "...1<3"]);
+    assert_eq!(
+        program.outline("all([1])"),
+        ["all([1])", ".maplist(small, [1])", "..small(1)", "...1<3"]
+    );
     let options = Options { show_libraries: true, ..Options::default() };
     assert!(program.engine.explain("all([1])", &options).unwrap().tree.steps.len() > 4);
 }
@@ -16,7 +19,10 @@ fn library_internals_fold_unless_they_are_asked_for() {
 fn dead_ends_are_the_calls_that_the_proof_does_not_hold() {
     let mut program = Program::new("p(X) :- q(X), X > 2. q(1). q(2). q(3).");
     let explanation = program.engine.explain("p(X)", &Options::default()).unwrap();
-    assert_eq!((&*explanation.goal, explanation.proof_steps, explanation.dead_ends), ("p(3)", 3, 2));
+    assert_eq!(
+        (&*explanation.goal, explanation.proof_steps, explanation.dead_ends),
+        ("p(3)", 3, 2)
+    );
 }
 
 #[test]
@@ -29,7 +35,8 @@ fn a_failure_is_explained_clause_by_clause_with_the_deepest_cause_first() {
     );
     let explanation = program.engine.explain("admit(bob)", &Options::default()).unwrap();
     let steps = &explanation.tree.steps;
-    let causes = Vec::from_iter(explanation.causes.iter().map(|&it| (&*steps[it].goal, steps[it].kind)));
+    let causes =
+        Vec::from_iter(explanation.causes.iter().map(|&it| (&*steps[it].goal, steps[it].kind)));
     assert_eq!(causes, [("7>100", Kind::False), ("staff(bob)", Kind::NoClause)]);
     let lines = steps.iter().filter_map(|step| Some(step.place.as_ref()?.line));
     assert_eq!(Vec::from_iter(lines), [1, 2, 3]);
@@ -59,7 +66,10 @@ fn why_and_why_not_print_and_succeed_as_the_goal_does_or_does_not() {
     program.holds("why(p(X)), X == 1").fails("why_not(p(1))");
     assert_eq!(program.output.take().matches("└─ q(1)").count(), 2);
     program.holds("why_not(p(2))").fails("why(p(2))");
-    assert_eq!(program.output.take().matches("deepest first:\n  q(2)  [no clause matches]").count(), 2);
+    assert_eq!(
+        program.output.take().matches("deepest first:\n  q(2)  [no clause matches]").count(),
+        2
+    );
 }
 
 #[test]

@@ -11,7 +11,11 @@ fn learns(program: &str, goal: &str, rule: &str) {
 
 #[test]
 fn always_true_leaves_are_dropped() {
-    learns("p(X, Y) :- N is 1 + 1, N > 0, atom(a), q(X), q(X), Y = N. q(a).", "p(a, _)", "p(X, 2) :- q(X).");
+    learns(
+        "p(X, Y) :- N is 1 + 1, N > 0, atom(a), q(X), q(X), Y = N. q(a).",
+        "p(a, _)",
+        "p(X, 2) :- q(X).",
+    );
     learns("operational(law(_, _)). law(1*U, U). p(X) :- law(1*X, X).", "p(a)", "p(_).");
 }
 
@@ -72,11 +76,19 @@ fn covering_skips_drops_and_reports() {
          flies(X) :- plane(X).
          bird(wren). bird(robin). bird(eagle). bird(emu). small(wren). small(robin). plane(jet).",
     );
-    let examples = |names: &[&str]| Vec::from_iter(names.iter().map(|&it| Term::compound("flies", [Term::atom(it)])));
+    let examples = |names: &[&str]| {
+        Vec::from_iter(names.iter().map(|&it| Term::compound("flies", [Term::atom(it)])))
+    };
     let positives = examples(&["wren", "robin", "eagle", "jet", "bat"]);
     let cover = program.engine.ebl_cover(&positives, &examples(&["emu", "cow"])).unwrap();
     let rules = Vec::from_iter(cover.rules.iter().map(|it| (it.rule.to_string(), it.covered)));
-    assert_eq!(rules, [("flies(X) :-\n    bird(X).\n".into(), 3), ("flies(X) :-\n    plane(X).\n".into(), 1)]);
-    assert_eq!((cover.skipped, cover.unexplained, cover.wrongly_proved), (1, examples(&["bat"]), examples(&["emu"])));
+    assert_eq!(
+        rules,
+        [("flies(X) :-\n    bird(X).\n".into(), 3), ("flies(X) :-\n    plane(X).\n".into(), 1)]
+    );
+    assert_eq!(
+        (cover.skipped, cover.unexplained, cover.wrongly_proved),
+        (1, examples(&["bat"]), examples(&["emu"]))
+    );
     program.holds("ebl_cover([flies(jet), flies(bat)], [], [(flies(_) :- plane(_))], [unexplained(flies(bat))])");
 }

@@ -46,7 +46,9 @@ impl Program {
     /// The rule on one line, or the reason why there is none.
     fn rule(&mut self, goal: &str) -> String {
         match self.engine.ebl(goal, &Options::default()).unwrap().outcome {
-            Outcome::Learned(it) => Vec::from_iter(it.rule.to_string().split_whitespace()).join(" "),
+            Outcome::Learned(it) => {
+                Vec::from_iter(it.rule.to_string().split_whitespace()).join(" ")
+            }
             Outcome::Declined { reason } => reason,
             Outcome::Unexplained => panic!("{goal} has no proof"),
         }

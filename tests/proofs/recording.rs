@@ -67,7 +67,8 @@ fn every_kind_of_goal_has_the_answers_of_a_call_and_a_proof_that_checks() {
 #[test]
 fn errors_are_those_of_a_call() {
     let mut program = Program::new("p :- missing. q(X), X > 0 => true.");
-    for goal in ["p", "q(0)", "_", "1", "(true, 1)", "(_ is foo + 1)", "call(_, a)", "phrase(a, b)"] {
+    for goal in ["p", "q(0)", "_", "1", "(true, 1)", "(_ is foo + 1)", "call(_, a)", "phrase(a, b)"]
+    {
         program.holds(&format!(
             "catch(call({goal}), error(A, _), true), catch(prove({goal}, _), error(B, _), true),
              nonvar(A), A =@= B"
@@ -107,7 +108,8 @@ fn a_proof_keeps_a_clause_that_is_retracted() {
 
 #[test]
 fn proofs_follow_the_program_as_it_changes() {
-    let mut program = Program::new(":- multifile colour/1. colour(red). has(X) :- colour(X), last([X], _).");
+    let mut program =
+        Program::new(":- multifile colour/1. colour(red). has(X) :- colour(X), last([X], _).");
     program.holds("findall(X, prove(has(X), _), [red])");
     program.engine.load_text(":- multifile colour/1. colour(blue). last([blue], own).").unwrap();
     program.holds("findall(X, prove(has(X), _), [blue])");

@@ -10,7 +10,8 @@ use crate::Program;
 fn judge(text: &str) -> i64 {
     let mut program = Program::new(&format!("{text}\n{}", include_str!("judge.pl")));
     let goal = "fault(Fault), format(string(Text), '~q', [Fault])";
-    let fault = program.engine.query(goal).unwrap().first().unwrap_or_else(|it| panic!("{it}\n{text}"));
+    let fault =
+        program.engine.query(goal).unwrap().first().unwrap_or_else(|it| panic!("{it}\n{text}"));
     assert_eq!(fault.map(|it| it.get::<String>("Text").unwrap()), None, "{text}");
     program.engine.query("flag(rules, N, N)").unwrap().first().unwrap().unwrap().get("N").unwrap()
 }

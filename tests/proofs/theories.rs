@@ -12,7 +12,9 @@ fn theory(name: &str) -> Program {
 impl Program {
     /// Whether the rule from an example proves a goal.
     fn carries_over(&mut self, example: &str, goal: &str) -> bool {
-        self.engine.holds(format!("once(ebl({example}, Rule)), Rule = ({goal} :- Body), Body")).unwrap()
+        self.engine
+            .holds(format!("once(ebl({example}, Rule)), Rule = ({goal} :- Body), Body"))
+            .unwrap()
     }
 }
 
@@ -26,24 +28,33 @@ fn safe_to_stack_ignores_colour_and_owner() {
     );
     assert!(program.carries_over(example, "safe_to_stack(box2, table2)"));
     assert!(!program.carries_over(example, "safe_to_stack(anvil, table2)"));
-    let Outcome::Learned(it) = program.engine.ebl(example, &Options::default()).unwrap().outcome else {
+    let Outcome::Learned(it) = program.engine.ebl(example, &Options::default()).unwrap().outcome
+    else {
         panic!("no rule")
     };
-    let [used, unused] = [it.used_facts, it.unused_facts].map(|facts| Vec::from_iter(facts.iter().map(|it| it.to_string())));
+    let [used, unused] = [it.used_facts, it.unused_facts]
+        .map(|facts| Vec::from_iter(facts.iter().map(|it| it.to_string())));
     assert_eq!(used, ["volume(box1,2)", "density(box1,1)", "isa(table1,endtable)"]);
-    assert!(unused.contains(&"colour(box1,red)".into()) && unused.contains(&"owner(table1,bob)".into()));
+    assert!(
+        unused.contains(&"colour(box1,red)".into()) && unused.contains(&"owner(table1,bob)".into())
+    );
 }
 
 #[test]
 fn simplification_holds_for_any_unknown() {
-    assert_eq!(theory("simplify").rule("simplify(1*(0+x), W)"), "simplify(1*(0+Z), Z) :- arithmetic_unknown(Z).");
+    assert_eq!(
+        theory("simplify").rule("simplify(1*(0+x), W)"),
+        "simplify(1*(0+Z), Z) :- arithmetic_unknown(Z)."
+    );
 }
 
 #[test]
 fn a_cup_is_known_by_what_can_be_seen() {
     let mut program = theory("cup");
     let rule = program.rule("cup(mug)");
-    assert!(rule.contains("shape(Handle, handle)") && !rule.contains("mug") && !rule.contains("stable"));
+    assert!(
+        rule.contains("shape(Handle, handle)") && !rule.contains("mug") && !rule.contains("stable")
+    );
     assert!(!program.carries_over("cup(mug)", "cup(sieve)"));
 }
 
@@ -74,7 +85,8 @@ fn a_plan_becomes_an_operator_for_other_blocks() {
 
 #[test]
 fn a_parse_becomes_a_template_that_keeps_agreement() {
-    let (mut program, example) = (theory("grammar"), "phrase(sentence(_), [the, dog, chases, two, cats])");
+    let (mut program, example) =
+        (theory("grammar"), "phrase(sentence(_), [the, dog, chases, two, cats])");
     assert!(program.carries_over(example, "sentence(_, [two, cats, chase, a, dog], [])"));
     assert!(!program.carries_over(example, "sentence(_, [two, cats, chases, a, dog], [])"));
 }

@@ -37,27 +37,32 @@ note_goal(Module, Goal, Context) :-
     term_variables(Goal, Variables),
     ( Goal = (\+ _) -> include(attvar, Variables, Inputs) ; Inputs = Variables ),
     ( maplist(is_known_ground, Inputs) -> Settled = true ; Settled = false ),
-    ( grounds(Kind, Module, Goal) -> Ground = true ; Ground = false ),
-    mark(Variables, Ground, Context),
-    (   ( Effects == [] ; Settled == true, subtract(Effects, [sensitive, reads], []) )
-    ->  true
-    ;   raise_barrier(Context)
-    ),
     (   ( has_one_answer(Kind, Goal) ; Settled == true, \+ is_updating(Context) )
     ->  true
     ;   choices(Context, Before),
         Now is Before + 1,
         set_choices(Context, Now)
+    ),
+    see(Variables, Context),
+    ( grounds(Kind, Module, Goal, Ground) -> mark(Ground, true, Context) ; true ),
+    (   ( Effects == [] ; Settled == true, subtract(Effects, [sensitive, reads], []) )
+    ->  true
+    ;   raise_barrier(Context)
     ).
 
-grounds(pure, _, Goal) :-
+% The part of a goal that is ground once it has succeeded.
+grounds(pure, _, functor(_, Name, Arity), Name/Arity).
+grounds(pure, _, Goal, Goal) :-
     functor(Goal, Name, _),
     memberchk(Name, [is, <, >, =<, >=, =:=, =\=, atom, atomic, number, integer, float, ground]).
-grounds(static, Module, Goal) :-
+grounds(static, Module, Goal, Goal) :-
     '$ground_facts'(Module:Goal).
 
 has_one_answer(pure, _).
 has_one_answer(effect, _).
+has_one_answer(search, memberchk(_, _)).
+has_one_answer(search, arg(Index, _, _)) :-
+    ( nonvar(Index) ; is_known_ground(Index) ).
 has_one_answer(control, Goal) :-
     functor(Goal, Name, _),
     memberchk(Name, [\+, not, once, ignore, findall, forall]).
