@@ -30,10 +30,10 @@ generalise(Proof, Rule) :-
     ).
 
 %! ebl(:Goal, -Rule)
-%  Rule generalises the proof of an answer of Goal.
+%  Rule generalises the proof of an answer of Goal. It stops at the first proof that gives no rule.
 ebl(Goal, Rule) :-
     prove(Goal, Proof),
-    generalise(Proof, Rule).
+    ( generalise(Proof, Learned) -> Rule = Learned ; !, fail ).
 
 %! ebl_cover(:Positives, +Negatives, -Rules, -Problems)
 %  Rules cover the positive examples, and none subsumes another. Problems has `unexplained(Goal)`

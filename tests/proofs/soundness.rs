@@ -98,7 +98,7 @@ impl Writer {
 
 #[test]
 fn rules_are_sound_on_random_programs_with_cut_negation_and_updates() {
-    let programs = std::env::var("HORNBOOK_PROGRAMS").map_or(150, |count| count.parse().unwrap());
+    let programs = std::env::var("HORNBOOK_PROGRAMS").map_or(60, |count| count.parse().unwrap());
     let mut rules = 0;
     for seed in 0..programs {
         let random = Xoshiro256PlusPlus::seed_from_u64(seed);

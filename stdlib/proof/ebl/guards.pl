@@ -39,8 +39,6 @@ rival_guards(Mode, Call, Own, Context, Rival, Guards0, Guards) :-
 cut_guard(Copy, Head, Way, Call, Own, Context, Guards0, Guards) :-
     match(Copy, Head, Equations, []),
     (   Way == [], Equations = [Variable = Value],
-        term_variables(Value, Locals), \+ ( member(Local, Locals), attvar(Local) ),
-        \+ match(Call-Variable, Own-Value, _, []),
         \+ \+ ( match(Call, Own, Needs, []), member(Other = Shape, Needs), Other == Variable,
                 nonvar(Shape), nonvar(Value), \+ same_functor(Shape, Value) )
     ->  Guards0 = [nonvar(Variable)|Guards]
