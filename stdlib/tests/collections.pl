@@ -67,7 +67,8 @@ test(neighbours, Before-After == a-d) :-
     list_to_rbtree([d-4, a-1, c-3, e-5], T),
     rb_previous(T, c, Before, 1), rb_next(T, c, After, 4).
 test(insert_new, fail) :- list_to_rbtree([a-1], T), rb_insert_new(T, a, 2, _).
-test(apply, Pairs == [a-2]) :- list_to_rbtree([a-1], T), rb_apply(T, a, succ, U), rb_visit(U, Pairs).
+test(apply, Pairs == [a-2]) :-
+    list_to_rbtree([a-1], T), rb_apply(T, a, succ, U), rb_visit(U, Pairs).
 
 :- end_tests(rbtrees).
 
