@@ -13,9 +13,7 @@
     ).
 
 % The known shapes form a chain shape_0, shape_1, ... Each link runs its own loop if the lambda
-% fits, and otherwise calls the next. The last one, which is still dynamic, learns.
-:- dynamic(shape_0/1).
-
+% fits, and otherwise calls the next. The last one learns.
 shape_0(Loop) => learn(shape_0, Loop).
 
 % The chain is capped for programs that make up lambdas as they go. Strict ISO hides the
@@ -131,7 +129,7 @@ define(Link, Number, Shape) :-
     define_step(StepName, Shape),
     copy_loop(Pattern, LoopName, StepName),
     Next =.. [NextLink, Any],
-    assertz((Next => learn(NextLink, Any))),
+    add_static([(Next => learn(NextLink, Any))]),
     Pattern =.. [_, List, Lambda|Others],
     frame(Lambda, Variables, Holes, Frame),
     Run =.. [LoopName, List, Frame|Others],
@@ -139,6 +137,7 @@ define(Link, Number, Shape) :-
     foldl(also_ground, Holes, Untouched, Fits),
     Pass =.. [Link, Any],
     Match =.. [Link, Pattern],
+    dynamic(Link/1),
     asserta((Pass => Next)),
     asserta((Match, Fits => Run)),
     compile_predicates([Link/1]).
@@ -188,6 +187,7 @@ renamed(Loop, LoopName, StepName, Goal, Renamed) :-
 
 add_static(Clauses) :-
     maplist(assertz, Clauses),
-    Clauses = [(Head :- _)|_],
+    Clauses = [First|_],
+    arg(1, First, Head),
     functor(Head, Name, Arity),
     compile_predicates([Name/Arity]).

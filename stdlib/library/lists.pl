@@ -107,6 +107,10 @@ nth1(Index, List, X) :-
 element_after(Skipped, [First|Rest], X) :-
     (   Skipped =:= 0
     ->  X = First
+    ;   Skipped >= 8
+    ->  Rest = [_, _, _, _, _, _, _|Later],
+        Left is Skipped - 8,
+        element_after(Left, Later, X)
     ;   Left is Skipped - 1,
         element_after(Left, Rest, X)
     ).

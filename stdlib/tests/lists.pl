@@ -11,6 +11,8 @@ test(nextto, all(X-Y == [1-2, 2-3])) :- nextto(X, Y, [1, 2, 3]).
 test(delete, R == [g(1)]) :- delete([f(1), g(1), f(2)], f(_), R).
 test(nth0, X == c) :- nth0(2, [a, b, c], X).
 test(nth1_searches, all(I == [1, 3])) :- nth1(I, [a, b, a], a).
+test(nth1_far, Found == L) :-
+    numlist(1, 20, L), findall(X, ( between(1, 30, I), nth1(I, L, X) ), Found).
 test(nth1_zero, fail) :- nth1(0, [a], _).
 test(nth0_extends, L =@= [_, x|_]) :- nth0(1, L, x).
 test(nth0_negative, fail) :- nth0(-1, [a], _).
