@@ -18,7 +18,7 @@ pub(crate) use files::{resolve, set_working_directory, working_directory};
 pub(crate) use input::{EofAction, Input};
 pub(crate) use output::{Buffering, Output};
 pub(crate) use position::Position;
-pub(crate) use reading::{Clause, consume_until, peek_char, read_clause, take_char};
+pub(crate) use reading::{Clause, consume_until, peek_char, peek_text, read_clause, take_char};
 pub use sandbox::Permissions;
 pub(crate) use sandbox::{Access, require};
 pub(crate) use streams::{Channel, Stream, StreamId, Streams};

@@ -1,11 +1,12 @@
 //! Reads characters, runs of text and clauses from a stream, within the engine's limits.
 
+use std::borrow::Cow;
 use std::io::ErrorKind;
 
 use super::{EofAction, Input, Position, StreamId, Streams, flush, io_error, syntax_error_in};
 use crate::machine::Machine;
 use crate::syntax::{Lifetime, Reader, Syntax, convert_characters};
-use crate::term::{Atom, Cell, Error, Result};
+use crate::term::{Atom, Cell, Error, Result, Text};
 
 /// Applies `action` to an input stream that is still open.
 #[inline]
@@ -51,12 +52,24 @@ pub fn peek_char(m: &mut Machine, id: StreamId) -> Result<Option<char>> {
 
 #[inline]
 pub fn take_char(m: &mut Machine, id: StreamId) -> Result<Option<char>> {
-    let next = peek_char(m, id)?;
-    with_input(m, id, |input| match next {
-        Some(c) => input.consume(c.len_utf8()),
-        None => input.pass_end(),
-    })?;
-    Ok(next)
+    let take = |input: &mut Input| {
+        input.available().chars().next().inspect(|c| input.consume(c.len_utf8()))
+    };
+    loop {
+        if let Some(next) = with_input(m, id, take)? {
+            return Ok(Some(next));
+        }
+        if !fill(m, id)? {
+            return with_input(m, id, Input::pass_end).map(|()| None);
+        }
+    }
+}
+
+/// The next characters, as many as there are up to `count`. They stay in the stream.
+pub fn peek_text(m: &mut Machine, id: StreamId, count: usize) -> Result<String> {
+    let is_short = |input: &mut Input| input.available().chars().take(count).count() < count;
+    while with_input(m, id, is_short)? && fill(m, id)? {}
+    with_input(m, id, |input| input.available().chars().take(count).collect())
 }
 
 /// Consumes the text before the first character for which `stop` holds, or all there is.
@@ -117,8 +130,12 @@ pub fn read_clause(m: &mut Machine, id: StreamId, syntax: &Syntax) -> Result<Cla
             await_full_stop(m, id)?;
             continue;
         }
-        let consumed = input.available().chars().take(text[..reader.position()].chars().count());
-        let length = consumed.map(char::len_utf8).sum();
+        let length = match &text {
+            Cow::Borrowed(_) => reader.position(),
+            Cow::Owned(text) => {
+                Text::new(input.available(), &[]).offset(text[..reader.position()].chars().count())
+            }
+        };
         let outcome = read.map(|read| {
             let mut start = origin;
             start.advance(

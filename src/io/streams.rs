@@ -10,7 +10,7 @@ use crate::machine::Machine;
 use crate::term::{Cell, Error};
 
 /// A stream's number, which is never given to another. Programs see it as `'$stream'(Number)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StreamId(usize);
 
 impl StreamId {
@@ -91,7 +91,8 @@ impl Stream {
 const STANDARD_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
 
 pub struct Streams {
-    open: IndexMap<StreamId, Stream, FxBuildHasher>,
+    /// In the order of their numbers, so the standard streams come first.
+    open: Vec<(StreamId, Stream)>,
     aliases: IndexMap<String, StreamId, FxBuildHasher>,
     /// What `user_input`, `user_output` and `user_error` stand for.
     standard: [StreamId; 3],
@@ -103,7 +104,7 @@ pub struct Streams {
 impl Default for Streams {
     fn default() -> Streams {
         let mut streams = Streams {
-            open: IndexMap::default(),
+            open: Vec::new(),
             aliases: IndexMap::default(),
             standard: [StreamId::STDIN, StreamId::STDOUT, StreamId::STDERR],
             issued: 0,
@@ -128,33 +129,33 @@ impl Default for Streams {
 impl Streams {
     /// One call of `read` is made each time the program needs more than it has.
     pub fn set_stdin(&mut self, reader: Box<dyn Read + Send>) {
-        self.open.insert(StreamId::STDIN, Stream::new(Channel::Input(Input::host(reader))));
+        self.open[StreamId::STDIN.0].1 = Stream::new(Channel::Input(Input::host(reader)));
     }
 
     /// Text reaches the writer in blocks, and on [`Streams::flush_all`].
     pub fn set_stdout(&mut self, writer: Box<dyn Write + Send>) {
         let output = Output::host(writer, Buffering::Full);
-        self.open.insert(StreamId::STDOUT, Stream::new(Channel::Output(output)));
+        self.open[StreamId::STDOUT.0].1 = Stream::new(Channel::Output(output));
     }
 
     pub fn set_stderr(&mut self, writer: Box<dyn Write + Send>) {
         let output = Output::host(writer, Buffering::None);
-        self.open.insert(StreamId::STDERR, Stream::new(Channel::Output(output)));
+        self.open[StreamId::STDERR.0].1 = Stream::new(Channel::Output(output));
     }
 
     /// Flushes every output stream, and gives the first error.
     pub fn flush_all(&mut self) -> io::Result<()> {
-        let flush = |stream: &mut Stream| match &mut stream.channel {
+        let flush = |(_, stream): &mut (StreamId, Stream)| match &mut stream.channel {
             Channel::Output(output) => output.flush(),
             Channel::Input(_) => Ok(()),
         };
-        self.open.values_mut().map(flush).fold(Ok(()), Result::and)
+        self.open.iter_mut().map(flush).fold(Ok(()), Result::and)
     }
 
     pub fn add(&mut self, stream: Stream) -> StreamId {
         let id = StreamId(self.issued);
         self.issued += 1;
-        self.open.insert(id, stream);
+        self.open.push((id, stream));
         id
     }
 
@@ -175,12 +176,21 @@ impl Streams {
         if self.current_output == id {
             self.current_output = self.user_output();
         }
-        self.open.swap_remove(&id)
+        self.place(id).map(|place| self.open.remove(place).1)
+    }
+
+    #[inline]
+    fn place(&self, id: StreamId) -> Option<usize> {
+        match self.open.len() - 1 {
+            _ if id.is_standard() => Some(id.0),
+            newest if self.open[newest].0 == id => Some(newest),
+            _ => self.open.binary_search_by_key(&id.0, |(open, _)| open.0).ok(),
+        }
     }
 
     #[inline]
     pub fn get(&mut self, id: StreamId) -> Option<&mut Stream> {
-        self.open.get_mut(&id)
+        self.place(id).map(|place| &mut self.open[place].1)
     }
 
     #[inline]
@@ -195,9 +205,7 @@ impl Streams {
 
     /// The open streams, oldest first.
     pub fn ids(&self) -> Vec<StreamId> {
-        let mut ids: Vec<StreamId> = self.open.keys().copied().collect();
-        ids.sort_unstable_by_key(|id| id.0);
-        ids
+        self.open.iter().map(|&(id, _)| id).collect()
     }
 
     pub fn user_input(&self) -> StreamId {

@@ -124,7 +124,11 @@ type Table = IndexMap<Cow<'static, str>, Definitions, FxBuildHasher>;
 
 /// Operators in the order of their definition. Clones share the table until one changes it.
 #[derive(Clone)]
-pub struct Operators(Arc<Table>);
+pub struct Operators {
+    table: Arc<Table>,
+    /// Whether the program has left `#` alone.
+    hash_is_implicit: bool,
+}
 
 impl Default for Operators {
     fn default() -> Operators {
@@ -133,34 +137,52 @@ impl Default for Operators {
             table.entry(name.into()).or_default().0[operator.specifier.fixity() as usize] =
                 Some(operator);
         }
-        Operators(Arc::new(table))
+        Operators { table: Arc::new(table), hash_is_implicit: true }
     }
 }
 
 impl Operators {
     #[inline]
     pub fn lookup(&self, name: &str) -> Definitions {
-        self.0.get(name).copied().unwrap_or_default()
+        self.table.get(name).copied().unwrap_or_default()
+    }
+
+    /// `#` is an operator only so that mode declarations can be read. Unless a program declares
+    /// it, it is written as any atom is, and gives way to an operator that follows it.
+    #[inline]
+    pub(super) fn is_implicit(&self, name: &str) -> bool {
+        self.hash_is_implicit && name == "#"
+    }
+
+    /// The operators that a name is written as.
+    #[inline]
+    pub(super) fn written(&self, name: &str) -> Definitions {
+        if self.is_implicit(name) { Definitions::default() } else { self.lookup(name) }
     }
 
     /// Replaces the name's operator of that fixity. Priority 0 removes it.
     pub fn define(&mut self, name: &str, priority: u16, specifier: Specifier) {
-        let definitions = Arc::make_mut(&mut self.0).entry(name.to_owned().into()).or_default();
+        self.hash_is_implicit &= name != "#";
+        let definitions = Arc::make_mut(&mut self.table).entry(name.to_owned().into()).or_default();
         definitions.0[specifier.fixity() as usize] =
             (priority > 0).then_some(Operator { priority, specifier });
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, Operator)> {
-        self.0.iter().flat_map(|(name, all)| all.iter().map(move |operator| (&**name, operator)))
+        self.table
+            .iter()
+            .flat_map(|(name, all)| all.iter().map(move |operator| (&**name, operator)))
     }
 
     /// Adds or removes the operators beyond the standard's, but for those a program has changed.
     pub(super) fn set_extensions(&mut self, wanted: bool) {
+        let hash_is_implicit = self.hash_is_implicit;
         for (name, operator) in rows(EXTENSIONS) {
             let current = self.lookup(name).get(operator.specifier.fixity());
             if current == (!wanted).then_some(operator) {
                 self.define(name, if wanted { operator.priority } else { 0 }, operator.specifier);
             }
         }
+        self.hash_is_implicit = hash_is_implicit;
     }
 }

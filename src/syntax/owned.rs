@@ -63,11 +63,8 @@ impl Term {
     pub fn to_clause_text_with(&self, names: &[impl AsRef<str>]) -> String {
         let Scratch { heap, atoms, term, names } =
             Scratch::new(self, |number| given_name(names, number));
-        let options = WriteOptions {
-            portable: true,
-            numbervars: false,
-            ..WriteOptions::clause(&heap, term, names)
-        };
+        let options =
+            WriteOptions { numbervars: false, ..WriteOptions::clause(&heap, term, names) };
         let syntax = Syntax::default();
         Writer::clause(&heap, &syntax, term, &options).finish(&heap, &atoms, &syntax)
     }
@@ -80,9 +77,7 @@ impl Term {
     fn line(&self, name: impl Fn(usize) -> Option<String>, spacing: bool) -> String {
         let name = |number| name(number).or_else(|| Some(format!("_{number}")));
         let Scratch { heap, atoms, term, names: variable_names } = Scratch::new(self, name);
-        let (quoted, portable) = (true, true);
-        let options =
-            WriteOptions { quoted, portable, spacing, variable_names, ..Default::default() };
+        let options = WriteOptions { quoted: true, spacing, variable_names, ..Default::default() };
         Writer::new(&heap, term, &options).finish(&heap, &atoms, &Syntax::default())
     }
 }

@@ -290,6 +290,9 @@ impl<'p, 's> Parser<'p, 's> {
             return false;
         }
         let next = self.operators(self.next);
+        if self.syntax.operators.is_implicit(&self.value(name)) {
+            return next.get(Fixity::Infix).or(next.get(Fixity::Postfix)).is_none();
+        }
         if self.syntax.is_iso() || next.get(Fixity::Infix).is_none() {
             return true;
         }

@@ -25,8 +25,6 @@ pub struct WriteOptions {
     pub spacing: bool,
     /// Pause with [`Progress::Portray`] at each subterm.
     pub portray: bool,
-    /// Keep to the operators that SWI-Prolog has too.
-    pub portable: bool,
     pub full_stop: bool,
     /// Write `...` for what lies deeper than this, unless it is 0.
     pub max_depth: usize,
@@ -307,7 +305,7 @@ impl Step<'_, '_> {
             View::String(text) => self.token(text),
             View::Atom(atom) => {
                 if place.is_operand
-                    && !self.syntax.operators.lookup(self.atoms.text(atom)).is_empty()
+                    && !self.syntax.operators.written(self.atoms.text(atom)).is_empty()
                 {
                     self.open_parenthesis();
                 }
@@ -373,9 +371,9 @@ impl Step<'_, '_> {
         }
         let functor = self.heap.struct_functor(term);
         let name = self.atoms.text(functor.name());
-        let operators = || self.syntax.operators.lookup(name);
+        let operators = || self.syntax.operators.written(name);
         match functor.arity() {
-            1 if options.portable && name == "#" || self.numbered_variable(term).is_some() => None,
+            1 if self.numbered_variable(term).is_some() => None,
             1 => operators().get(Fixity::Prefix).or_else(|| operators().get(Fixity::Postfix)),
             2 => operators().get(Fixity::Infix),
             _ => None,

@@ -58,10 +58,12 @@ impl<'t> Text<'t> {
     pub fn offset(self, character: usize) -> usize {
         let block =
             self.index.partition_point(|&entry| u64::from_le_bytes(entry) <= character as u64);
-        let mut chars = self.rest(block).chars();
-        if let Some(last) = (character - self.characters_before(block)).checked_sub(1) {
-            chars.nth(last);
+        let (rest, skipped) = (self.rest(block), character - self.characters_before(block));
+        if rest.as_bytes().get(..skipped).is_some_and(<[u8]>::is_ascii) {
+            return self.text.len() - rest.len() + skipped;
         }
+        let mut chars = rest.chars();
+        chars.nth(skipped - 1);
         self.text.len() - chars.as_str().len()
     }
 }

@@ -4,7 +4,8 @@
 :- module(edinburgh_io,
           [ see/1, seeing/1, seen/0, tell/1, append/1, telling/1, told/0,
             get0/1, get0/2, get/1, get/2, skip/1, skip/2, put/1, put/2,
-            display/1, display/2, displayq/1, displayq/2, ttyflush/0, prompt/2, prompt1/1
+            display/1, display/2, displayq/1, displayq/2, ttyflush/0, prompt/2, prompt1/1,
+            get_single_char/1, skip_line/0, skip_line/1, write_ln/1
           ]).
 
 % opened(Direction, File, Stream): see/1 or tell/1 opened it.
@@ -121,6 +122,26 @@ skip(Stream, Char) :-
     get_code(Stream, Next),
     ( Next =:= Code ; Next < 0 ),
     !.
+
+%! skip_line
+%! skip_line(+Stream)
+%  Reads up to and including the end of the line.
+skip_line :- skip('\n').
+skip_line(Stream) :- skip(Stream, '\n').
+
+%! get_single_char(-Code)
+%  Reads one reply from standard input: the first character of the next line that is not a space.
+get_single_char(Code) :-
+    get_code(user_input, Next),
+    (   ( Next =:= 32 ; Next =:= 9 )
+    ->  get_single_char(Code)
+    ;   ( Next =:= 10 -> true ; Next < 0 -> true ; skip_line(user_input) ),
+        Code = Next
+    ).
+
+%! write_ln(+Term)
+%  The older name of writeln/1.
+write_ln(Term) :- writeln(Term).
 
 %! put(+Char)
 %! put(+Stream, +Char)

@@ -4,10 +4,13 @@
 :- module(strings,
           [ normalize_space/2, string_lines/2, term_string/3, write_length/3, atomic_concat/3,
             concat_atom/2, concat_atom/3, concat/3, sformat/2, sformat/3, format_to_codes/3,
-            write_to_codes/2, read_from_chars/2, read_term_from_chars/3, with_output_to_chars/2
+            write_to_codes/2, read_from_chars/2, read_term_from_chars/3, with_output_to_chars/2,
+            write_to_chars/2, with_output_to_codes/2, with_output_to_codes/3
           ]).
 
 :- meta_predicate(with_output_to_chars(0, -)).
+:- meta_predicate(with_output_to_codes(0, -)).
+:- meta_predicate(with_output_to_codes(0, -, ?)).
 
 %! normalize_space(+Output, +Text)
 %  Writes Text to an output of format/3, trimmed, with one space for each run of white space.
@@ -75,11 +78,17 @@ sformat(String, Format, Arguments) :- format(string(String), Format, Arguments).
 format_to_codes(Format, Arguments, Codes) :- format(codes(Codes), Format, Arguments).
 
 %! write_to_codes(+Term, -Codes)
+%! write_to_chars(+Term, -Codes)
 %  Codes is what write/1 would write.
 write_to_codes(Term, Codes) :- format(codes(Codes), '~w', [Term]).
+write_to_chars(Term, Codes) :- write_to_codes(Term, Codes).
 
+%! with_output_to_codes(:Goal, -Codes)
+%! with_output_to_codes(:Goal, -Codes, ?Tail)
 %! with_output_to_chars(:Goal, -Codes)
-%  Codes is what Goal writes when it is called once.
+%  Codes is what Goal writes when it is called once, followed by Tail.
+with_output_to_codes(Goal, Codes) :- with_output_to(codes(Codes), Goal).
+with_output_to_codes(Goal, Codes, Tail) :- with_output_to(codes(Codes, Tail), Goal).
 with_output_to_chars(Goal, Codes) :- with_output_to(codes(Codes), Goal).
 
 %! read_from_chars(+Text, -Term)

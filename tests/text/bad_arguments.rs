@@ -43,7 +43,7 @@ sound(G) :-
 "#;
 
 fn small_engine() -> Engine {
-    let limits = Limits { memory: Some(2 << 20), ..Limits::default() };
+    let limits = Limits { memory: Some(1 << 20), ..Limits::default() };
     Engine::builder().limits(limits).error_output(std::io::sink()).build()
 }
 

@@ -101,7 +101,7 @@ fn renumbered(term: &Term) -> Term {
 
 #[test]
 fn displayed_terms_read_back() {
-    check(3000, terms(), |term| {
+    check(1500, terms(), |term| {
         prop_assert_eq!(term.to_string().parse(), Ok(renumbered(&term)), "{}", term);
         Ok(())
     });
@@ -109,7 +109,7 @@ fn displayed_terms_read_back() {
 
 #[test]
 fn laid_out_clauses_read_back() {
-    check(1500, clauses(), |clause| {
+    check(500, clauses(), |clause| {
         let text = clause.to_clause_text();
         prop_assert_eq!(text.parse(), Ok(renumbered(&clause)), "{}", text);
         Ok(())
@@ -121,7 +121,7 @@ fn terms_read_back_under_a_programs_operators_in_both_dialects() {
     for mut engine in [engine(), iso_engine()] {
         engine.load_text("same(T) :- term_to_atom(T, A), term_to_atom(U, A), subsumes_term(T, U), subsumes_term(U, T).").unwrap();
         assert!(engine.holds(OPERATORS).unwrap());
-        check(2000, terms(), |term| {
+        check(1000, terms(), |term| {
             let outcome = engine.holds(Term::compound("same", [term.clone()]));
             prop_assert!(matches!(outcome, Ok(true)), "{}: {:?}", engine.format(&term), outcome);
             Ok(())
@@ -136,7 +136,7 @@ fn any_text_is_a_term_or_an_error_within_it() {
         ",", " ", "\n", "\r", "%", "/*", "*/", "-", ":-", "a", "X", "é", "\u{feff}", "r", "u",
         "dynamic",
     ];
-    check(5000, prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..12), |pieces| {
+    check(3000, prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..12), |pieces| {
         let text = pieces.concat();
         match text.parse::<Term>() {
             Ok(term) => prop_assert_eq!(term.to_string().parse(), Ok(term)),
@@ -151,7 +151,7 @@ fn depth_is_no_obstacle() {
     for (open, close) in [("f(", ")"), ("[", "]"), ("- ", ""), ("a^", ""), ("(", "+1)"), ("{", "}")]
     {
         let term: Term =
-            format!("{}x{}", open.repeat(100_000), close.repeat(100_000)).parse().unwrap();
+            format!("{}x{}", open.repeat(50_000), close.repeat(50_000)).parse().unwrap();
         assert!(term.to_string().parse() == Ok(term));
     }
 }

@@ -58,6 +58,10 @@ fn files_are_read_as_people_save_them() {
     expect(
         engine,
         &[
+            (
+                "open(windows, read, S), peek_string(S, 2, P), get_char(S, C), print(P-C)",
+                "\"a.\"-a",
+            ),
             ("read_file_to_terms(windows, Ts, []), print(Ts)", "[a,b]"),
             (
                 "open(windows, read, S), forall(between(1, 4, _), (read_line_to_string(S, L), print(L)))",

@@ -67,6 +67,7 @@ fn character_classes() {
             ),
             ("forall(char_type(C, digit(_)), write(C))", "0123456789"),
             ("findall(T, char_type(!, T), Ts), memberchk(punct, Ts), \\+ memberchk(alnum, Ts)", ""),
+            ("to_lower(0'A, L), to_upper(0'é, U), upper_lower(B, 0'b), format([L, U, B])", "aÉB"),
             ("code_type(-1, space)", "failed"),
             ("char_type(a, vowel)", "!domain_error(char_type,vowel)"),
         ],
@@ -107,4 +108,19 @@ fn long_text_is_indexed_by_character() {
         atom_string(A, S), atom_length(A, 3000), string_length(S, 3000), \
         forall(nth1(I, Cs, C), (string_code(I, S, C), B is I - 1, sub_atom(A, B, 1, _, X), char_code(X, C)))";
     expect(engine(), &[(goal, "")]);
+}
+
+#[test]
+fn wildcards() {
+    expect(
+        engine(),
+        &[
+            ("wildcard_match('a*{b,c?}[0-9x]', axbcd7), wildcard_match(*, '')", ""),
+            ("wildcard_match('a?', a)", "failed"),
+            (
+                "format(atom(A), '~60c', [0'a]), wildcard_match('*a*a*a*a*a*a*a*a*a*a*a*a*b', A)",
+                "failed",
+            ),
+        ],
+    );
 }

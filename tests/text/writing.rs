@@ -24,7 +24,7 @@ fn terms_have_no_needless_brackets_spaces_or_quotes() {
         "[0.1,1.0e+15,1.0e-5,-0.0,1.0Inf,1.5NaN]",
         "-1r3+100000000000000000000",
         "'$VAR'(1)",
-        "#(a)",
+        "#(a)- # - b",
     ] {
         assert_eq!(text.parse::<Term>().unwrap().to_string(), text);
     }

@@ -72,7 +72,7 @@ pub fn optional_stream<const N: usize, const M: usize>(
     ((N > M).then(|| args[0]), std::array::from_fn(|index| args[N - M + index]))
 }
 
-/// One item of an option list: `Name(Value)`, or outside ISO `Name = Value`.
+/// One item of an option list: `Name(Value)`, or outside ISO `Name = Value` or `Name` for `Name(true)`.
 pub struct Setting {
     pub name: String,
     pub value: Cell,
@@ -87,6 +87,7 @@ impl Setting {
             Some((Atom::UNIFY, &[name, value])) if !m.flags.iso => {
                 (m.heap.deref(name).as_atom(), value)
             }
+            Some((name, [])) if !m.flags.iso => (Some(name), Cell::TRUE),
             _ if term.is_var() => return Err(Error::instantiation()),
             _ => (None, term),
         };

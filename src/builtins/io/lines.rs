@@ -1,7 +1,7 @@
 //! Reading runs of text.
 
 use super::arguments::{Data, input_arg};
-use crate::io::{consume_until, peek_char, take_char, text_arg, text_term};
+use crate::io::{consume_until, peek_char, peek_text, take_char, text_arg, text_term};
 use crate::machine::{Machine, builtins};
 use crate::syntax::DoubleQuotes;
 use crate::term::{Atom, Cell, Result};
@@ -11,6 +11,8 @@ builtins! {
     effect "read_string"(Stream, Length, String) => read_string;
     /// Reads up to one of Separators, whose code is Found (-1 at the end), and strips Pad from both ends.
     effect "read_string"(Stream, Separators, Pad, Found, String) => read_field;
+    /// String is the next Length characters, or as many as there are, which are left to be read.
+    effect "peek_string"(Stream, Length, String) => peek_string;
     /// Reads a line without its ending, or `end_of_file`.
     effect "read_line_to_string"(Stream, String) => read_line_to_string;
     /// Reads the codes of a line without its ending, or `end_of_file`.
@@ -30,6 +32,13 @@ fn read_string(m: &mut Machine, [stream, length, string]: [Cell; 3]) -> Result<b
             m.reserve(text.len() / 8)?;
         }
     }
+    let text = text_term(m, &text, DoubleQuotes::String)?;
+    m.unify(string, text)
+}
+
+fn peek_string(m: &mut Machine, [stream, length, string]: [Cell; 3]) -> Result<bool> {
+    let id = input_arg(m, Some(stream), Data::Text)?;
+    let text = peek_text(m, id, m.natural_arg(length)?)?;
     let text = text_term(m, &text, DoubleQuotes::String)?;
     m.unify(string, text)
 }

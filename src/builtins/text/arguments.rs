@@ -34,7 +34,7 @@ pub fn optional_source(
 #[inline]
 pub fn unify_text(m: &mut Machine, cell: Cell, text: &str, form: DoubleQuotes) -> Result<bool> {
     let cell = m.heap.deref(cell);
-    match atomic_text(m, cell) {
+    match cell.is_atomic().then(|| atomic_text(m, cell)).flatten() {
         Some(given) if !form.is_list() || m.heap.as_string(cell).is_some() => Ok(given == text),
         _ => {
             let term = text_term(m, text, form)?;

@@ -27,11 +27,11 @@ fn sole(mut mapped: impl ExactSizeIterator<Item = char>) -> Option<char> {
 
 /// Case changes one character for one, so that positions in a text hold.
 pub fn to_lower(c: char) -> char {
-    c.to_lowercase().next().unwrap_or(c)
+    if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) }
 }
 
 fn to_upper(c: char) -> char {
-    sole(c.to_uppercase()).unwrap_or(c)
+    if c.is_ascii() { c.to_ascii_uppercase() } else { sole(c.to_uppercase()).unwrap_or(c) }
 }
 
 fn change_case(

@@ -40,7 +40,9 @@ fn with_text<T>(
 
 fn length(m: &mut Machine, [text, length]: [Cell; 2], form: DoubleQuotes) -> Result<bool> {
     let count = with_text(m, text, form, |text| text.length())?;
-    optional_count(m, length)?;
+    if m.flags.iso || !m.heap.is_integer(length) {
+        optional_count(m, length)?;
+    }
     m.unify(length, Cell::int(count as i64))
 }
 
