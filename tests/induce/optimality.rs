@@ -33,7 +33,10 @@ impl Task {
         let mut random = Random(seed);
         let facts = atoms(OBJECTS).filter(|_| random.below(100) < 38).collect();
         let pairs = (0..OBJECTS * OBJECTS).map(|code| [code % OBJECTS, code / OBJECTS]);
-        let examples = pairs.map(|pair| (pair, random.below(10))).filter(|&(_, draw)| draw < 9);
+        let examples = pairs
+            .map(|pair| (pair, random.below(10)))
+            .filter(|&(_, draw)| draw < 9)
+            .take(2 + seed as usize % 13);
         Task {
             facts,
             examples: examples.map(|(pair, draw)| (pair, draw < 4 + seed as usize % 4)).collect(),
@@ -52,54 +55,51 @@ impl Task {
         is_used(0) && is_used(1) && (0..VARS).all(|var| bound[var] || !is_used(var))
     }
 
-    /// The examples that a body proves, a bit each.
-    fn coverage(&self, body: &[&Atom]) -> u32 {
+    /// For each example, the values of the two local variables that make a literal true, a bit each.
+    fn solutions(&self, (predicate, vars): &Atom) -> Vec<u16> {
         let holds = |values: [usize; VARS]| {
-            body.iter().all(|(predicate, vars)| {
-                self.facts.iter().any(|fact| {
-                    fact.0 == *predicate
-                        && fact.1.iter().copied().eq(vars.iter().map(|&var| values[var]))
-                })
-            })
+            self.facts.contains(&(*predicate, vars.iter().map(|&var| values[var]).collect()))
         };
-        let proves = |[a, b]: [usize; 2]| {
-            (0..OBJECTS * OBJECTS).any(|code| holds([a, b, code % OBJECTS, code / OBJECTS]))
+        let solve = |[a, b]: [usize; 2]| {
+            (0..OBJECTS * OBJECTS)
+                .map(|code| u16::from(holds([a, b, code % OBJECTS, code / OBJECTS])) << code)
+                .sum()
         };
-        self.examples
-            .iter()
-            .enumerate()
-            .map(|(bit, &(pair, _))| u32::from(proves(pair)) << bit)
-            .sum()
+        self.examples.iter().map(|&(pair, _)| solve(pair)).collect()
     }
 
     /// The size of the smallest program that covers each set of examples that any covers.
     fn smallest_programs(&self) -> BTreeMap<u32, usize> {
-        let literals: Vec<Atom> =
-            atoms(VARS).filter(|(_, vars)| vars.len() == 1 || vars[0] != vars[1]).collect();
-        let mut bodies: Vec<Vec<&Atom>> = vec![Vec::new()];
+        let literals = atoms(VARS).filter(|(_, vars)| vars.len() == 1 || vars[0] != vars[1]);
+        let literals: Vec<Atom> = literals.collect();
+        let mut bodies = vec![(Vec::new(), vec![u16::MAX; self.examples.len()])];
         for literal in &literals {
-            let longer: Vec<_> = bodies
+            let own = self.solutions(literal);
+            let longer =
+                bodies.iter().filter(|(body, _)| body.len() < MAX_BODY).map(|(body, solutions)| {
+                    (
+                        [&body[..], &[literal]].concat(),
+                        solutions.iter().zip(&own).map(|(a, b)| a & b).collect(),
+                    )
+                });
+            bodies.extend(longer.collect::<Vec<_>>());
+        }
+        let mut sizes = vec![usize::MAX / 2; 1 << self.examples.len()];
+        sizes[0] = 0;
+        bodies.sort_by_key(|(body, _)| body.len());
+        for (body, solutions) in bodies.iter().filter(|(body, _)| self.is_in_bias(body)) {
+            let covered: usize = solutions
                 .iter()
-                .filter(|body| body.len() < MAX_BODY)
-                .map(|body| [&body[..], &[literal]].concat())
-                .collect();
-            bodies.extend(longer);
+                .enumerate()
+                .map(|(bit, &found)| usize::from(found != 0) << bit)
+                .sum();
+            for set in
+                (0..sizes.len()).take(if body.len() + 1 < sizes[covered] { usize::MAX } else { 0 })
+            {
+                sizes[set | covered] = sizes[set | covered].min(sizes[set] + body.len() + 1);
+            }
         }
-        let keep = |sizes: &mut BTreeMap<u32, usize>, set, size: usize| {
-            _ = sizes.entry(set).and_modify(|old| *old = size.min(*old)).or_insert(size)
-        };
-        let (mut rules, mut programs) = (BTreeMap::new(), BTreeMap::from([(0, 0)]));
-        bodies
-            .iter()
-            .filter(|body| self.is_in_bias(body))
-            .for_each(|body| keep(&mut rules, self.coverage(body), body.len() + 1));
-        for (covered, size) in rules {
-            programs
-                .clone()
-                .into_iter()
-                .for_each(|(set, total)| keep(&mut programs, set | covered, total + size));
-        }
-        programs
+        (0..).zip(sizes).filter(|&(_, size)| size < usize::MAX / 2).collect()
     }
 
     fn files(&self) -> [String; 3] {
@@ -129,7 +129,7 @@ impl Task {
 
 #[test]
 fn search_by_size_proves_the_optimum_that_brute_force_finds() {
-    for seed in 0..60 {
+    for seed in 0..150 {
         let task = Task::new(seed);
         let positives: u32 = task
             .examples

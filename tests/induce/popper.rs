@@ -128,12 +128,12 @@ fn the_output_is_the_same_on_any_number_of_threads() {
     let [one, three] = [1, 3].map(|threads| {
         let went_far = went_far.clone();
         let progress = Arc::new(move |progress: Progress| {
-            _ = went_far.fetch_or(progress.spent > 0.08, Ordering::Relaxed)
+            _ = went_far.fetch_or(progress.spent > 0.06, Ordering::Relaxed)
         });
         let options =
             Options { threads: Some(threads), progress: Some(progress), ..Options::default() };
         learn_popper(
-            &format!("{BIAS} body_pred(near,2). max_body(4). max_vars(5)."),
+            &format!("{BIAS} body_pred(near,2). max_body(5). max_vars(5)."),
             &background,
             &examples,
             &options,

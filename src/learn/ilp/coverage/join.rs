@@ -16,6 +16,10 @@ pub const PROBE_WORK: u64 = 6;
 const MAX_ROWS_PER_EXAMPLE: usize = 64;
 const ROW_ALLOWANCE: usize = 100_000;
 
+fn max_rows(data: &Data) -> usize {
+    ROW_ALLOWANCE + MAX_ROWS_PER_EXAMPLE * data.sample.rows.len.min(ROW_ALLOWANCE)
+}
+
 /// The solutions of a body, for each case of the head variables that it uses.
 pub struct Bindings {
     pub uses: VarSet,
@@ -72,19 +76,18 @@ impl Bindings {
                 }
             })?;
         } else {
-            let limit =
-                ROW_ALLOWANCE + MAX_ROWS_PER_EXAMPLE * data.sample.rows.len.min(ROW_ALLOWANCE);
+            let limit = max_rows(data);
             let probe = Probe::new(data, language, self, literal)?;
             let columns =
                 probe.columns(|arg| matches!(arg, Arg::Var(var) if var as usize >= known));
-            probe.scan(false, work, |case, row, answers| {
+            let tally = probe.scan(false, work, |case, row, answers| {
                 for answer in answers.take(limit - rows.len) {
                     rows.push(row.iter().copied());
                     rows.values.extend(columns.iter().map(|&column| probe.answer(answer)[column]));
                     owners.push(case);
                 }
             })?;
-            if rows.len == limit {
+            if tally.overflowed || rows.len == limit {
                 *work += rows.values.len() as u64;
                 return Ok(None);
             }
@@ -208,6 +211,8 @@ impl Bindings {
 pub struct Tally {
     /// The literal holds of every row and binds nothing, so it is redundant.
     pub idle: bool,
+    /// The scan was given up, since it met too many answers.
+    pub overflowed: bool,
     /// An estimate of the rows that a join would give.
     pub rows: f64,
 }
@@ -333,8 +338,10 @@ impl<'a> Probe<'a> {
         let mut idle = self.uses == bindings.uses && self.index.answers.width == 0;
         let (mut probes, mut matched, mut offered, mut hits, mut positive) =
             (0u64, 0u64, 0u64, 0u64, false);
+        let (limit, mut overflowed) = (4 * max_rows(self.data) as u64, false);
         for (narrow, rows) in bindings.cases() {
-            if narrow >= positive_cases && !positive {
+            overflowed = probes + matched + if first_only { 0 } else { hits } > limit;
+            if overflowed || narrow >= positive_cases && !positive {
                 idle = false;
                 break;
             }
@@ -382,7 +389,7 @@ impl<'a> Probe<'a> {
             return Err(Need::Calls(self.relation, self.bound, missing));
         }
         *work += PROBE_WORK * (40 + probes + 2 * matched + bindings.cases.len() as u64);
-        Ok(Tally { idle, rows: hits as f64 * offered as f64 / probes.max(1) as f64 })
+        Ok(Tally { idle, overflowed, rows: hits as f64 * offered as f64 / probes.max(1) as f64 })
     }
 
     /// The values of the bound slots.

@@ -84,7 +84,12 @@ impl Test<'_> {
         let probe = Probe::new(self.data, self.language, self.bindings, literal)?;
         let tally = probe.scan(true, self.work, |case, _, _| cases.insert(case as usize))?;
         *self.work += self.cases as u64 / 64;
-        Ok((!tally.idle).then(|| Passed { literal: literal.clone(), cases, rows: tally.rows }))
+        self.whole &= !tally.overflowed;
+        Ok((!tally.idle && !tally.overflowed).then(|| Passed {
+            literal: literal.clone(),
+            cases,
+            rows: tally.rows,
+        }))
     }
 
     /// Looks the literal up with its holes free, and sorts the answers by what fills them.
@@ -100,7 +105,7 @@ impl Test<'_> {
         // A scan that gains head variables meets cases out of order, so it cannot yet tell
         // that a constant has no positive example.
         let in_order = probe.uses == self.bindings.uses;
-        probe.scan(false, self.work, |case, _, answers| {
+        let tally = probe.scan(false, self.work, |case, _, answers| {
             visits += answers.len() as u64;
             for answer in answers {
                 let constants = holes.iter().map(|&column| probe.answer(answer)[column]);
@@ -118,7 +123,8 @@ impl Test<'_> {
         })?;
         *self.work +=
             2 * PROBE_WORK * visits + groups.len() as u64 * (100 + self.cases as u64 / 64);
-        Ok(groups)
+        self.whole &= !tally.overflowed;
+        Ok(if tally.overflowed { Groups::default() } else { groups })
     }
 
     /// Facts answer a call with a constant just as they answer one without.
@@ -160,11 +166,18 @@ impl Test<'_> {
             groups.truncate(MAX_CONSTANTS);
             self.whole = false;
         }
-        let mut passed = Vec::new();
+        // The calls that every constant lacks are asked for at once, to save starting over for each.
+        let (mut passed, mut lacking) = (Vec::new(), None);
         for group in groups {
-            passed.extend(self.exact(&group.literal)?);
+            match (self.exact(&group.literal), &mut lacking) {
+                (Ok(found), _) => passed.extend(found),
+                (Err(Need::Calls(_, _, more)), Some(Need::Calls(_, _, calls))) => {
+                    more.iter().for_each(|call| calls.push(call.iter().copied()))
+                }
+                (Err(need), _) => lacking = Some(need),
+            }
         }
-        Ok(passed)
+        lacking.map_or(Ok(passed), Err)
     }
 
     /// The literal with each value of `var` as its constant, followed by `extra`.

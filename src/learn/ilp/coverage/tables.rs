@@ -112,6 +112,8 @@ pub struct Index {
     pub answers: Rows,
     /// How many calls have an answer.
     answered: usize,
+    /// The sum over the keys of facts of the square of their number of answers.
+    squares: f64,
     /// Whether a key that is absent has no answers, rather than unknown ones.
     whole: bool,
     sparse: FxHashMap<u64, Range<u32>>,
@@ -123,7 +125,15 @@ pub struct Index {
 impl Index {
     fn new(width: usize) -> Index {
         let (answers, sparse) = (Rows::new(width), FxHashMap::default());
-        Index { answers, answered: 0, whole: false, sparse, dense: Vec::new(), lowest: 0 }
+        Index {
+            answers,
+            answered: 0,
+            squares: 0.0,
+            whole: false,
+            sparse,
+            dense: Vec::new(),
+            lowest: 0,
+        }
     }
 
     fn load(&mut self, facts: &Rows, bound: SlotSet) {
@@ -145,6 +155,7 @@ impl Index {
                 self.sparse.insert(group[0].0, start..self.answers.len as u32);
             }
             self.answered += 1;
+            self.squares += (group.len() as f64).powi(2);
         }
         if is_dense {
             self.dense.push(self.answers.len as u32);
@@ -176,8 +187,9 @@ impl Index {
         })
     }
 
-    /// The mean number of answers of a call that has any.
+    /// The answers to expect of a call on facts. Keys with many answers are also called often,
+    /// so each counts in proportion to its answers.
     pub fn fan_out(&self) -> f64 {
-        self.answers.len as f64 / self.answered.max(1) as f64
+        self.squares / self.answers.len.max(1) as f64
     }
 }

@@ -3,6 +3,8 @@
 //! Each size has a budget, spent on the most promising candidates first. A pass that never runs
 //! out proves its program best; otherwise the caller may make another, with a larger budget.
 
+use std::cmp::Reverse;
+
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
@@ -10,7 +12,7 @@ use super::bounds::Bounds;
 use super::clause::Clause;
 use super::expand::Job;
 use super::pool::{Component, ComponentId, Covered, State};
-use super::selection::Selection;
+use super::selection::{MANY_RULES, Selection};
 use super::{Extent, Objective, Program, Search};
 use crate::learn::ilp::space::{Language, VarSet};
 use crate::learn::ilp::values::mix;
@@ -20,8 +22,8 @@ const ROUND_WORK: u64 = 4_000_000;
 const MAX_LEVEL_WORDS: u64 = 12 << 20;
 const PAIR_WORK: u64 = 12;
 const CLAUSE_WORK: u64 = 500;
-/// Past this many rules, those that are wrong nearly as often as right are dropped.
-const MANY_RULES: usize = 2000;
+/// How many components one job sifts.
+const CHUNK: usize = 2048;
 
 pub struct BySize {
     objective: Objective,
@@ -32,6 +34,8 @@ pub struct BySize {
     chosen: Vec<usize>,
     /// The positives that the chosen rules miss.
     missed: FixedBitSet,
+    /// The share of the examples that are positive.
+    prior: f64,
     /// Whether a rule that a proof would need has been dropped.
     has_gaps: bool,
 }
@@ -57,6 +61,7 @@ impl BySize {
             rule_sizes,
             bounds,
             chosen,
+            prior: everything.pos.len() as f64 / search.oracle.data.sample.rows.len as f64,
             missed: everything.pos,
             has_gaps: false,
         }
@@ -64,7 +69,7 @@ impl BySize {
 
     pub fn program(&self, search: &Search) -> Program {
         let mut chosen: Vec<&Clause> = self.chosen.iter().map(|&rule| &self.rules[rule]).collect();
-        chosen.sort_by_key(|rule| (std::cmp::Reverse(rule.covered.pos), rule.size));
+        chosen.sort_by_key(|rule| (Reverse(rule.covered.pos), rule.size));
         search.program(chosen)
     }
 
@@ -109,7 +114,8 @@ impl BySize {
             nothing,
             std::mem::take(&mut self.chosen),
         );
-        let proved = selection.improve(budget / 4, search.plan.seed ^ search.oracle.work);
+        let seed = mix(search.plan.seed ^ search.oracle.work);
+        let proved = selection.improve(search.oracle, budget / 4, seed);
         search.oracle.work += selection.work;
         let is_better = self.bounds.lower_ceiling(selection.cost);
         self.chosen = selection.chosen;
@@ -125,12 +131,10 @@ impl BySize {
 
     /// FOIL's gain, with more weight on the positives that the best program misses. It stays
     /// above zero, since a literal with no gain may bring in the variable that is needed.
-    fn promise(&self, search: &Search, covered: &Covered) -> f64 {
-        let sample = &search.oracle.data.sample;
+    fn promise(&self, covered: &Covered) -> f64 {
         let weight = covered.pos + 3 * covered.coverage.pos.intersection_count(&self.missed);
         let precision = covered.pos as f64 / (covered.pos + covered.neg) as f64;
-        let prior = sample.positives as f64 / sample.rows.len as f64;
-        weight as f64 * ((precision / prior).ln().max(0.0) + 0.1)
+        weight as f64 * ((precision / self.prior).ln().max(0.0) + 0.1)
     }
 
     /// The components of `length` in `states` from which a useful rule of `size` could grow, those
@@ -143,22 +147,29 @@ impl BySize {
         states: &[State],
     ) -> Vec<ComponentId> {
         let pool = &search.pool;
-        let mut promises: FxHashMap<*const Covered, Option<f64>> = FxHashMap::default();
-        let mut ranked: Vec<(f64, ComponentId)> = Vec::new();
-        for &id in
-            pool.of_length(length).iter().filter(|&&id| states.contains(&pool.components[id].state))
-        {
-            let covered = &*pool.components[id].covered;
-            let promise = promises.entry(covered).or_insert_with(|| {
-                self.bounds
-                    .may_help(covered, size, &self.rules)
-                    .then(|| self.promise(search, covered))
-            });
-            ranked.extend(promise.map(|promise| (promise / pool.expected_work(&[id]) as f64, id)));
-        }
-        search.oracle.work +=
-            20 * pool.of_length(length).len() as u64 + 100 * (promises.len() + ranked.len()) as u64;
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let chunks: Vec<&[ComponentId]> = pool.of_length(length).chunks(CHUNK).collect();
+        let ranked = search.oracle.map(&chunks, |_, ids| {
+            let is_useful = |&&id: &&ComponentId| {
+                let component = &pool.components[id];
+                states.contains(&component.state)
+                    && self.bounds.may_help(&component.covered, size, &self.rules)
+            };
+            let rank = |&id: &ComponentId| {
+                let component = &pool.components[id];
+                // A variable that nothing reads needs one more literal to be of use.
+                let cost =
+                    pool.expected_work(&[id]) as f64 * f64::from(1 + component.singletons).powi(2);
+                // The bits of positive floats are in their order.
+                (Reverse((self.promise(&component.covered) / cost).to_bits()), id)
+            };
+            let mut ranked: Vec<_> = ids.iter().filter(is_useful).map(rank).collect();
+            ranked.sort_unstable();
+            Ok(ranked)
+        });
+        let mut ranked: Vec<_> = ranked.into_iter().flatten().flatten().collect();
+        search.oracle.work += 30 * pool.of_length(length).len() as u64 + 150 * ranked.len() as u64;
+        // This sort only merges the sorted runs.
+        ranked.sort();
         ranked.into_iter().map(|(_, id)| id).collect()
     }
 
@@ -185,16 +196,27 @@ impl BySize {
     fn grow_clauses(&mut self, search: &mut Search, pass: &mut Pass, length: usize) {
         pass.open.push(Vec::new());
         let mut features: Vec<Vec<ComponentId>> = vec![Vec::new(); length + 1];
-        for &id in &search.pool.features {
-            let component = &search.pool.components[id];
-            if (2 * component.length <= length || component.length == length)
+        let (pool, chunks) = (&search.pool, search.pool.features.chunks(CHUNK).collect::<Vec<_>>());
+        let is_useful = |&id: &ComponentId| {
+            let component = &pool.components[id];
+            (2 * component.length <= length || component.length == length)
                 && self.bounds.may_help(&component.covered, length + 1, &self.rules)
-            {
-                features[component.length].push(id);
-            }
-        }
+        };
+        let useful = search
+            .oracle
+            .map(&chunks, |_, ids| Ok(ids.iter().copied().filter(is_useful).collect::<Vec<_>>()));
+        useful
+            .into_iter()
+            .flatten()
+            .flatten()
+            .for_each(|id| features[pool.components[id].length].push(id));
         search.oracle.work += 20 * search.pool.features.len() as u64;
+        let limit = search.oracle.work + 4 * pass.budget;
         for &id in &features[length] {
+            if search.oracle.work > limit || search.oracle.work > search.oracle.work_limit {
+                pass.complete = false;
+                break;
+            }
             let clause =
                 Clause::new(&search.pool, vec![id], search.pool.components[id].covered.clone());
             search.oracle.work += clause.coverage().words();
@@ -299,7 +321,7 @@ impl BySize {
         if self.bounds.may_help(&clause.covered, clause.size + 1, &self.rules) {
             let open = pass.open.last_mut().expect("a level is being made");
             if open.len() as u64 * (clause.coverage().words() + 32) < MAX_LEVEL_WORDS {
-                open.push((self.promise(search, &clause.covered), clause));
+                open.push((self.promise(&clause.covered), clause));
             } else {
                 pass.complete = false;
             }
@@ -315,6 +337,7 @@ impl BySize {
         {
             return;
         }
+        // Once there are many rules, those that cannot pay for themselves alone are dropped.
         if neg > 0 && self.rules.len() >= MANY_RULES && pos < clause.size + neg {
             self.has_gaps = true;
             return;

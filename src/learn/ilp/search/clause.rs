@@ -60,7 +60,9 @@ impl Search<'_, '_> {
     /// Whether the settings let a clause into a program, by its variables and its coverage.
     pub(super) fn is_acceptable(&self, clause: &Clause, objective: Objective) -> bool {
         let (limits, Covered { pos, neg, .. }) = (&self.language.limits, &*clause.covered);
-        self.language.required & !clause.uses == 0
+        // A fact that covers negatives too only guesses the commoner class.
+        (clause.size > 1 || *neg == 0)
+            && self.language.required & !clause.uses == 0
             && *neg
                 <= if objective == Objective::Exact {
                     0

@@ -63,7 +63,11 @@ struct Brood {
 impl Pool {
     /// A guess at the work of refining some components together.
     pub fn expected_work(&self, parts: &[ComponentId]) -> u64 {
-        let rows: f64 = parts.iter().map(|&id| self.components[id].rows).sum();
+        let parts = parts.iter().map(|&id| &self.components[id]);
+        let per_example =
+            |part: &Component| part.rows / (part.covered.pos + part.covered.neg) as f64;
+        let first = parts.clone().next().map_or(0.0, |part| part.rows);
+        let rows = parts.skip(1).fold(first, |rows, part| rows * per_example(part).max(1.0));
         10 * JOB_WORK + (ROW_WORK * rows) as u64
     }
 }
@@ -84,7 +88,7 @@ impl Search<'_, '_> {
             let quota =
                 ((budget / ROUNDS_PER_BUDGET).min(MAX_ROUND_WORK) as f64 / correction) as u64;
             let mut expected = 0;
-            let round = jobs[done..].iter().take(ROUND_JOBS.min(8 + 2 * done)).take_while(|job| {
+            let round = jobs[done..].iter().take(ROUND_JOBS.min(2 + done)).take_while(|job| {
                 let fits = expected <= quota;
                 expected += if fits { self.pool.expected_work(&job.parts) } else { 0 };
                 fits
@@ -156,6 +160,7 @@ impl Search<'_, '_> {
         let type_bit = |kind: usize| 1u64 << (kind % 64);
         let types_of =
             |vars: VarSet| members(vars).fold(0, |set, var| set | type_bit(plan.body.vars[var].0));
+        let singletons = plan.body.singletons(language);
         let inherited = types_of(plan.body.used & language.linking_vars());
         for Child { literal, canonical, rows, cases, mut covered, fingerprint } in brood.children {
             if canonical.is_some_and(|canonical| pool.tried.insert(canonical, true).is_some()) {
@@ -175,6 +180,7 @@ impl Search<'_, '_> {
                 parts: job.parts.clone(),
                 length: plan.body.literals.len() + 1,
                 locals: ((vars | old) >> language.arity()).count_ones() as usize,
+                singletons: (singletons & !vars | vars & !old).count_ones(),
                 uses: (plan.body.used | vars) & language.head_vars(),
                 link_types: inherited | tip_types,
                 tip_types,
@@ -296,7 +302,8 @@ impl Plan {
                 body.literals[at].vars() & !before & after == 0
             };
             let mut leaves = (0..body.literals.len()).rev().filter(is_leaf);
-            if language.is_syntactic()
+            if tips_only
+                || language.is_syntactic()
                 || !leaves.any(|at| pool.tried.get(&canonical(Some(at))) == Some(&false))
             {
                 self.literals.push((literal, whole));
@@ -341,7 +348,7 @@ fn try_literals(
             && sample.positives > 2;
         for Passed { literal: filled, cases, rows } in passed {
             let word = Coverage::digest(cases.as_slice().iter().copied().chain([uses as usize]));
-            let known = pool.coverages.get(&word).cloned();
+            let known = pool.by_cases.get(&word).cloned();
             let is_new = known.is_none();
             let covered = known.unwrap_or_else(|| Covered::new(sample.coverage(uses, &cases)));
             brood.work += CHILD_WORK + cases.as_slice().len() as u64;

@@ -149,7 +149,7 @@ fn short_bodies(language: &Language, oracle: &mut Oracle) -> Result<Vec<(Term, u
         let is_whole =
             |body: &&Body| language.head_vars() & !body.used == 0 && body.is_connected(language);
         let mut whole: Vec<&Body> = next.iter().filter(is_whole).collect();
-        whole.sort_by_key(|body| body.singletons(language));
+        whole.sort_by_key(|body| body.singletons(language).count_ones());
         for body in whole.into_iter().take(MAX_BODIES - found.len()) {
             found.push((
                 Term::conjunction(language.goals(body, oracle)?.into_iter().map(|(goal, _)| goal)),

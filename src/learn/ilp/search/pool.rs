@@ -53,6 +53,8 @@ pub struct Component {
     pub length: usize,
     /// How many variables are not in the head.
     pub locals: usize,
+    /// How many of those appear only once.
+    pub singletons: u32,
     /// The head variables that it uses.
     pub uses: VarSet,
     /// The types, modulo 64, of the variables that a literal can link to, and of the newest ones.
@@ -77,8 +79,9 @@ pub struct Pool {
     pub tried: FxHashMap<u64, bool>,
     /// For each fingerprint of bindings, the length of the shortest component that has them.
     pub bindings_seen: FxHashMap<u64, usize>,
-    /// By the fingerprint of a set of cases, and by that of the coverage itself.
-    pub coverages: FxHashMap<u64, Arc<Covered>>,
+    /// Each coverage by its fingerprint, and by that of each set of cases which gives it.
+    coverages: FxHashMap<u64, Arc<Covered>>,
+    pub by_cases: FxHashMap<u64, Arc<Covered>>,
     /// The length and variable count of the smallest feature with a coverage and head variables.
     smallest: FxHashMap<(usize, VarSet), (usize, usize)>,
     /// Some refinement was passed over, so no search of this pool proves anything.
@@ -136,7 +139,7 @@ impl Pool {
             covered
         });
         let shared = shared.clone();
-        self.coverages.insert(cases, shared.clone());
+        self.by_cases.insert(cases, shared.clone());
         shared
     }
 

@@ -146,6 +146,13 @@ impl Recursion {
                 self.has_gaps = true;
                 continue;
             }
+            if !language.may_permit(
+                &parent.body,
+                usize::from(parent.is_recursive())..self.cursors.len() + 1,
+                search.oracle,
+            ) {
+                continue;
+            }
             let (literals, whole) = refinements(language, &parent.body, &[]);
             self.has_gaps |= !whole;
             search.oracle.work += CHILD_WORK / 2 * literals.len() as u64;
@@ -180,8 +187,8 @@ impl Recursion {
             if reach == 0 && child.is_recursive() {
                 continue;
             }
-            if is_finished && language.may_permit(&child.body, child.is_recursive(), search.oracle)
-            {
+            let places = if child.is_recursive() { 1..self.cursors.len() + 1 } else { 0..1 };
+            if is_finished && language.may_permit(&child.body, places, search.oracle) {
                 self.finished[usize::from(child.is_recursive())].push(self.entries.len());
                 self.order.push(self.entries.len());
             }

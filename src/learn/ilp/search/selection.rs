@@ -7,12 +7,17 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::Objective;
 use super::clause::Clause;
-use crate::learn::ilp::coverage::Coverage;
+use crate::learn::ilp::coverage::{Coverage, Oracle};
 
 /// Neighbourhoods tried without gain, for each rule of the cover, before branch and bound starts.
-const PATIENCE: usize = 24;
+const PATIENCE: usize = 10;
+/// Independent searches, which threads can share. Their number does not depend on the threads.
+const WALKERS: u64 = 4;
+/// With this many rules a proof is unlikely, and gets less of the budget.
+pub const MANY_RULES: usize = 2000;
 const RULE_WORK: u64 = 10;
 
+#[derive(Clone)]
 pub struct Selection<'a> {
     rules: &'a [Clause],
     objective: Objective,
@@ -58,10 +63,21 @@ impl<'a> Selection<'a> {
     }
 
     /// Improves the cover within `budget`, and says whether it is proved best.
-    pub fn improve(&mut self, budget: u64, seed: u64) -> bool {
-        self.wander(budget, seed);
+    pub fn improve(&mut self, oracle: &mut Oracle, budget: u64, seed: u64) -> bool {
+        let walkers: Vec<u64> = (0..WALKERS).collect();
+        let walks = oracle.map(&walkers, |_, &walker| {
+            let mut own = Selection { work: 0, ..self.clone() };
+            own.wander(budget / WALKERS, seed ^ walker, walker);
+            Ok(own)
+        });
+        for walk in walks.into_iter().flatten() {
+            self.work += walk.work;
+            self.record(&walk.chosen, walk.cost);
+        }
+        let share = if self.rules.len() < MANY_RULES { 2 } else { 16 };
         let all: Vec<usize> = (0..self.rules.len()).collect();
-        self.branch(&mut Vec::new(), all, self.work + budget / 2)
+        let scan = all.len() as u64 * RULE_WORK;
+        scan < budget / share && self.branch(&mut Vec::new(), all, self.work + budget / share)
     }
 
     fn union(&mut self, cover: &[usize]) -> Coverage {
@@ -112,22 +128,21 @@ impl<'a> Selection<'a> {
     }
 
     /// Again and again drops a few rules, and refills the cover greedily with some randomness.
-    fn wander(&mut self, budget: u64, seed: u64) {
+    /// The first walker starts by adding to the cover, and the second from nothing.
+    fn wander(&mut self, budget: u64, seed: u64, walker: u64) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (mut current, mut current_cost) = (self.chosen.clone(), self.cost);
-        let (mut fruitless, mut step) = (0, 0);
-        while step < 2 || self.work < budget && fruitless < PATIENCE * self.chosen.len() {
+        let mut fruitless = 0;
+        let mut opening = [0, current.len()].get(walker as usize).copied();
+        while opening.is_some() || self.work < budget && fruitless < PATIENCE * self.chosen.len() {
             let mut cover = current.clone();
-            let drops = match step {
-                0 => 0,
-                1 => cover.len(),
-                _ => 1 + random.next_u64() as usize % 4,
-            };
+            let is_random = opening.is_none();
+            let drops = opening.take().unwrap_or_else(|| 1 + random.next_u64() as usize % 4);
             let dropped: Vec<usize> = (0..drops.min(cover.len()))
                 .map(|_| cover.swap_remove(random.next_u64() as usize % cover.len()))
                 .collect();
-            let banned = dropped.first().copied().filter(|_| step > 1);
-            self.refill(&mut cover, banned, (step > 1).then_some(&mut random));
+            let banned = dropped.first().copied().filter(|_| is_random);
+            self.refill(&mut cover, banned, is_random.then_some(&mut random));
             let cost = self.drop_useless(&mut cover);
             fruitless = if cost < self.cost { 0 } else { fruitless + 1 };
             self.record(&cover, cost);
@@ -135,7 +150,6 @@ impl<'a> Selection<'a> {
             if cost <= current_cost || cost <= self.cost + 2 {
                 (current, current_cost) = (cover, cost);
             }
-            step += 1;
         }
     }
 

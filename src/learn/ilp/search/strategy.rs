@@ -13,6 +13,7 @@ const GROWTH: u64 = 3;
 /// The search gives up when it has done this many times the work that found its best program.
 const PATIENCE: u64 = 3;
 const LEAST_WORK: u64 = 20_000_000;
+const SMALL_PROGRAM: u64 = 7;
 /// With fewer examples than this, errors are no evidence of noise.
 const FEW_EXAMPLES: usize = 40;
 
@@ -32,7 +33,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(strategy: Strategy, noisy: bool, seed: u64) -> Plan {
-        let max_work = if strategy == Strategy::Size { 60_000_000_000 } else { 2_500_000_000 };
+        let max_work = if strategy == Strategy::Size { 60_000_000_000 } else { 2_000_000_000 };
         Plan { strategy, noisy, seed, max_work, wrong_cost: 1.0, ceiling: u64::MAX }
     }
 
@@ -85,9 +86,23 @@ impl Widening {
         self.budget = self.budget.saturating_mul(GROWTH);
     }
 
+    /// The work to do before giving up. A large program that explains few examples may well have
+    /// a smaller rival, and under noise there is no telling.
+    fn least_work(&self, search: &Search) -> u64 {
+        let size = self.best.size as u64;
+        LEAST_WORK
+            * match self.objective {
+                Objective::Noisy => 8,
+                Objective::Exact if 3 * size > search.oracle.data.sample.positives as u64 => {
+                    size.saturating_sub(SMALL_PROGRAM).max(1).pow(2)
+                }
+                Objective::Exact => 1,
+            }
+    }
+
     /// Makes passes until the result is proved best, or more work seems useless.
-    fn finish(mut self, search: &mut Search) -> (Program, Stop) {
-        search.oracle.work_limit = self.start + search.plan.max_work;
+    fn finish(mut self, search: &mut Search, max_work: u64) -> (Program, Stop) {
+        search.oracle.work_limit = self.start + max_work;
         let stop = loop {
             let (spent, useful) =
                 (search.oracle.work - self.start, search.improved_at.saturating_sub(self.start));
@@ -102,7 +117,7 @@ impl Widening {
                 Extent::Cut
                     if search.plan.strategy != Strategy::Size
                         && is_content
-                        && spent > LEAST_WORK.max(PATIENCE * useful) =>
+                        && spent > self.least_work(search).max(PATIENCE * useful) =>
                 {
                     break Stop::Stalled;
                 }
@@ -141,73 +156,90 @@ impl Search<'_, '_> {
 
     fn run_by_size(&mut self) -> (Program, Stop) {
         if self.plan.noisy {
-            return self.shortest_description();
+            return self.shortest_description(self.plan.max_work);
         }
-        let mut exact = Widening::new(self, Objective::Exact);
-        exact.pass(self);
-        let mut tolerant = None;
-        if self.plan.strategy == Strategy::Auto
+        let is_auto = self.plan.strategy == Strategy::Auto;
+        // With modes the aim is to predict, which covering does better than description length.
+        let predicts = is_auto
             && self.language.bias.dialect == Dialect::Modes
-            && !self.is_simple(&exact.best)
-        {
-            // The aim is to predict, which covering does better than description length.
-            let program = self.covering(Guide::Estimate, Objective::Noisy);
-            let examples = self.oracle.data.sample.rows.len;
-            let is_plainly_noisy = examples >= FEW_EXAMPLES
-                && 50 * program.errors() > examples
-                && exact.recursion.is_none();
-            if is_plainly_noisy && self.shows_noise(&exact.best, &program) {
-                return (program, Stop::Covered);
+            && !self.language.has_recursion();
+        let tolerant = predicts.then(|| self.covering(Guide::Estimate, Objective::Noisy));
+        let mut exact = Widening::new(self, Objective::Exact);
+        if let Some(tolerant) = tolerant.as_ref().filter(|tolerant| self.suggests_noise(tolerant)) {
+            // Covering may have missed a small exact program, as it does with parity.
+            self.oracle.work_limit = self.oracle.work + 4 * exact.budget;
+            exact.pass(self);
+            self.oracle.work_limit = u64::MAX;
+            if !self.is_simple(&exact.best) {
+                return (tolerant.clone(), Stop::Covered);
             }
-            tolerant = Some((program, Stop::Covered));
+        }
+        exact.pass(self);
+        if is_auto
+            && exact.extent == Extent::Cut
+            && !self.is_simple(&exact.best)
+            && exact.recursion.is_none()
+        {
             self.cover(Guide::Estimate, Objective::Exact)
                 .iter()
                 .for_each(|rule| exact.by_size.offer(self, rule));
         }
-        let exact = exact.finish(self);
-        if self.is_simple(&exact.0)
-            || self.plan.ceiling != u64::MAX
-            || self.oracle.is_halted() && tolerant.is_none()
-        {
-            return exact;
-        }
+        let exact = exact.finish(self, self.plan.max_work);
+        let is_settled = !is_auto || self.is_simple(&exact.0) || self.plan.ceiling != u64::MAX;
         let tolerant = match tolerant {
-            Some(tolerant) if !self.language.has_recursion() => tolerant,
-            _ => self.shortest_description(),
+            _ if is_settled => return exact,
+            Some(tolerant) => (tolerant, Stop::Covered),
+            None if self.oracle.is_halted() || !self.may_be_noisy(&exact.0) => return exact,
+            None => self.shortest_description(self.plan.max_work / 8),
         };
         if self.shows_noise(&exact.0, &tolerant.0) { tolerant } else { exact }
     }
 
-    fn shortest_description(&mut self) -> (Program, Stop) {
+    fn shortest_description(&mut self, max_work: u64) -> (Program, Stop) {
         let mut widening = Widening::new(self, Objective::Noisy);
         self.cover(Guide::Estimate, Objective::Noisy)
             .iter()
             .for_each(|rule| widening.by_size.offer(self, rule));
         widening.pass(self);
-        widening.finish(self)
+        widening.finish(self, max_work)
     }
 
-    /// Whether a program makes no error and is too small to be a fit to noise.
-    fn is_simple(&self, program: &Program) -> bool {
+    /// Whether a program is too small to be a fit to noise.
+    fn is_brief(&self, program: &Program) -> bool {
         let sample = &self.oracle.data.sample;
-        program.errors() == 0
-            && (program.bodies.len() <= 3
-                || 4 * program.size <= sample.positives.min(sample.negatives()))
+        program.bodies.len() <= 3 || 3 * program.size <= sample.positives.min(sample.negatives())
+    }
+
+    fn is_simple(&self, program: &Program) -> bool {
+        program.errors() == 0 && self.is_brief(program)
+    }
+
+    /// Whether a program that was allowed errors makes too many for an exact one to be likely.
+    fn suggests_noise(&self, tolerant: &Program) -> bool {
+        let examples = self.oracle.data.sample.rows.len;
+        examples >= FEW_EXAMPLES
+            && (50 * tolerant.errors() > examples
+                || tolerant.errors() > 0 && !self.is_brief(tolerant))
+    }
+
+    fn may_be_noisy(&self, exact: &Program) -> bool {
+        exact.errors() > 0 || self.oracle.data.sample.positives >= FEW_EXAMPLES
     }
 
     /// Whether allowing errors describes the examples so much more briefly that they are noisy.
     fn shows_noise(&self, exact: &Program, tolerant: &Program) -> bool {
-        let length = |program: &Program| {
-            (program.size + program.missed) as f64 + self.plan.wrong_cost * program.wrong as f64
-        };
-        let positives = self.oracle.data.sample.positives;
+        let errors =
+            |program: &Program| program.missed as f64 + self.plan.wrong_cost * program.wrong as f64;
+        let length = |program: &Program| program.size as f64 + errors(program);
+        let positives = self.oracle.data.sample.positives as f64;
         if exact.errors() == 0 {
-            positives >= FEW_EXAMPLES
-                && length(tolerant) < 0.75 * positives as f64
+            self.may_be_noisy(exact)
+                && length(tolerant) < 0.75 * positives
                 && length(exact) >= 1.5 * length(tolerant) + 5.0
         } else {
-            let errors = tolerant.missed as f64 + self.plan.wrong_cost * tolerant.wrong as f64;
-            errors < exact.missed as f64 || length(exact) >= 1.25 * length(tolerant) + 5.0
+            errors(tolerant) < errors(exact)
+                || self.oracle.data.sample.rows.len >= FEW_EXAMPLES
+                    && length(exact) >= 1.25 * length(tolerant) + 5.0
         }
     }
 }

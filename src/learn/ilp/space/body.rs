@@ -128,13 +128,13 @@ impl Body {
         self.used & !self.literals.iter().fold(language.head_vars(), |set, _| spread(set)) == 0
     }
 
-    /// How many variables appear only once.
-    pub fn singletons(&self, language: &Language) -> u32 {
+    /// The variables that are not in the head and appear only once.
+    pub fn singletons(&self, language: &Language) -> VarSet {
         let vars = self.literals.iter().map(Literal::vars);
         let (seen, again) = vars.fold((language.head_vars(), 0), |(seen, again), vars| {
             (seen | vars, again | seen & vars)
         });
-        (seen & !again).count_ones()
+        seen & !again & !language.head_vars()
     }
 
     /// The canonical form of this body with `extra` added and the literal at `without` left out.

@@ -1,5 +1,6 @@
 //! Turns bodies back into Prolog, and asks the bias's constraints about the result.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Arg, Body, Kind, Language, Literal};
@@ -108,16 +109,14 @@ impl Language {
         }) && shapes.iter().all(|shape| self.permits_clause(shape, oracle))
     }
 
-    /// Whether the constraints could allow some program with this clause in it.
-    pub fn may_permit(&self, body: &Body, is_recursive: bool, oracle: &mut Oracle) -> bool {
-        if !self.is_syntactic() {
-            return true;
-        }
-        let mut places = if is_recursive { 1..self.limits.max_linked_clauses.max(2) } else { 0..1 };
-        self.shapes(&[body], oracle).is_some_and(|shapes| {
-            places.any(|place| !self.bias.constraints.refuse([(place, &shapes[0])], false))
-                && self.permits_clause(&shapes[0], oracle)
-        })
+    /// Whether the constraints of a Popper bias could allow some program with this clause, or a
+    /// refinement of it, at one of `places`.
+    pub fn may_permit(&self, body: &Body, mut places: Range<usize>, oracle: &mut Oracle) -> bool {
+        let constraints = &self.bias.constraints;
+        !constraints.judge_programs()
+            || self.shapes(&[body], oracle).is_some_and(|shapes| {
+                places.any(|place| !constraints.refuse([(place, &shapes[0])], false))
+            })
     }
 
     fn shapes(&self, bodies: &[&Body], oracle: &mut Oracle) -> Option<Vec<Shape>> {

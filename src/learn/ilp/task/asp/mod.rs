@@ -51,10 +51,12 @@ impl Shape {
         })
     }
 
-    fn describe(&self, number: usize, facts: &mut Facts) {
+    /// Adds the facts about this clause that are `wanted`.
+    fn describe(&self, number: usize, wanted: &[&str], facts: &mut Facts) {
         let integer = |number: usize| Term::int(number as i64);
         let mut add = |name: &str, args: &[Term]| {
-            facts.insert(Term::compound(name, [&[integer(number)], args].concat()))
+            wanted.contains(&name)
+                && facts.insert(Term::compound(name, [&[integer(number)], args].concat()))
         };
         add("clause", &[]);
         add("body_size", &[integer(self.goals.len())]);
@@ -78,9 +80,9 @@ impl Shape {
             for var in vars {
                 add(var_in, &[integer(var)]);
                 add("clause_var", &[integer(var)]);
-                self.types
-                    .get(var)
-                    .map(|kind| add("var_type", &[integer(var), Term::atom(kind.clone())]));
+                if let Some(kind) = self.types.get(var) {
+                    add("var_type", &[integer(var), Term::atom(kind.clone())]);
+                }
             }
         }
         if self.is_recursive() {
@@ -116,8 +118,10 @@ impl Constraints {
         if !self.judge_programs() {
             return false;
         }
+        let wanted: Vec<&str> =
+            self.statements.iter().flat_map(Statement::literals).filter_map(Term::name).collect();
         let mut facts = self.facts.clone();
-        clauses.into_iter().for_each(|(number, shape)| shape.describe(number, &mut facts));
+        clauses.into_iter().for_each(|(number, shape)| shape.describe(number, &wanted, &mut facts));
         let applicable =
             self.statements.iter().filter(|statement| is_whole || statement.is_monotone());
         facts.derive(applicable.clone());
