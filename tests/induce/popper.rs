@@ -128,7 +128,7 @@ fn the_output_is_the_same_on_any_number_of_threads() {
     let [one, three] = [1, 3].map(|threads| {
         let went_far = went_far.clone();
         let progress = Arc::new(move |progress: Progress| {
-            _ = went_far.fetch_or(progress.spent > 0.06, Ordering::Relaxed)
+            _ = went_far.fetch_or(progress.spent > 0.09, Ordering::Relaxed)
         });
         let options =
             Options { threads: Some(threads), progress: Some(progress), ..Options::default() };

@@ -33,7 +33,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(strategy: Strategy, noisy: bool, seed: u64) -> Plan {
-        let max_work = if strategy == Strategy::Size { 60_000_000_000 } else { 2_000_000_000 };
+        let max_work = if strategy == Strategy::Size { 60_000_000_000 } else { 1_300_000_000 };
         Plan { strategy, noisy, seed, max_work, wrong_cost: 1.0, ceiling: u64::MAX }
     }
 
