@@ -327,6 +327,8 @@ impl Machine {
             (0..choice.saved).for_each(|index| visit_at(saved.wrapping_add(index)));
             let inner = match &op_at(choice.alternative).instr {
                 Instr::Retry { frame, .. } => frame.as_deref(),
+                // It is never gone back to, and which frame it holds is no longer known.
+                Instr::Stub(Stub::Discard) => return,
                 _ => None,
             };
             walk(

@@ -50,6 +50,8 @@ pub(super) struct Meter {
     /// What the count of inferences will be when the fuel runs out.
     slice_end: i64,
     started: Instant,
+    /// The limits that the host has set.
+    ceilings: [i64; 2],
     /// Memory in bags, tables and whatever else is charged for.
     pub held_bytes: usize,
     /// The size of the heap and trail at which they are next collected.
@@ -73,6 +75,7 @@ impl Meter {
         Meter {
             slice_end: 0,
             started: Instant::now(),
+            ceilings: [Limit::NONE; 2],
             held_bytes: 0,
             collect_at: LEAST_GROWTH,
             sweep_atoms_at: LEAST_GROWTH,
@@ -127,7 +130,7 @@ impl Machine {
     pub fn limit(&self, limit: Limit) -> i64 {
         let held = self.limit_term(limit);
         let value = self.heap.args(held).first().map_or(held, |&value| self.heap.deref(value));
-        value.as_int().unwrap_or(0)
+        value.as_int().unwrap_or(0).min(self.meter.ceilings[limit as usize])
     }
 
     /// A limit as it is held: an integer, or a compound whose first argument is one.
@@ -135,17 +138,19 @@ impl Machine {
         self.heap.get(limit as usize)
     }
 
-    /// Sets a limit until backtracking restores the one before. Outside a run it stays.
+    /// Sets a limit until backtracking restores the one before. Outside a run it stays, and is
+    /// a ceiling that no goal can raise.
     pub fn set_limit(&mut self, limit: Limit, value: i64) {
-        self.set_limit_term(limit, Cell::int(value.clamp(0, Limit::NONE)));
+        let value = value.clamp(0, Limit::NONE);
+        if self.runs.is_empty() {
+            self.meter.ceilings[limit as usize] = value;
+            return self.poll_soon();
+        }
+        self.set_limit_term(limit, Cell::int(value));
     }
 
     pub fn set_limit_term(&mut self, limit: Limit, value: Cell) {
-        if self.runs.is_empty() {
-            self.heap.set(limit as usize, value);
-        } else {
-            self.heap.overwrite(limit as usize, value);
-        }
+        self.heap.overwrite(limit as usize, value);
         self.poll_soon();
     }
 
@@ -155,15 +160,18 @@ impl Machine {
         replace: impl Fn(Limit, i64, i64) -> i64,
         work: impl FnOnce(&mut Machine) -> T,
     ) -> T {
-        let held = Limit::ALL.map(|limit| self.limit_term(limit));
+        let (held, ceilings) =
+            (Limit::ALL.map(|limit| self.limit_term(limit)), self.meter.ceilings);
         let before = Limit::ALL.map(|limit| self.limit(limit));
         if before == [Limit::NONE; 2] {
             return work(self);
         }
         for (limit, value) in Limit::ALL.into_iter().zip(before) {
-            self.heap.set(limit as usize, Cell::int(replace(limit, value, self.reading(limit))));
+            self.heap.set(limit as usize, Cell::int(Limit::NONE));
+            self.meter.ceilings[limit as usize] = replace(limit, value, self.reading(limit));
         }
         let result = work(self);
+        self.meter.ceilings = ceilings;
         self.heap.slice_mut(0, RESERVED_CELLS).copy_from_slice(&held);
         self.poll_soon();
         result

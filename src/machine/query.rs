@@ -1,5 +1,6 @@
 //! Runs: goals that Rust code starts, whether the host or a built-in.
 
+use super::interpret::op_at;
 use super::{Machine, Op};
 use crate::compile::Stub;
 use crate::term::{Atom, Cell, Error, Result};
@@ -152,8 +153,27 @@ impl Machine {
     /// Discards the choice points above a height that a program holds as a number, but none
     /// from before the current run.
     pub fn cut_to_height(&mut self, height: usize) -> Result<()> {
-        let height = height.max(self.runs.last().map_or(0, |run| run.level));
-        let level = self.stacks.choices().map(|(level, ..)| level).find(|&level| level <= height);
-        self.cut(level.unwrap_or(0))
+        let run = self.runs.last().map_or(0, |run| run.level);
+        let height = height.max(run).max(self.tables.generator_level());
+        let (level, protected) = (self.stacks.choices())
+            .find_map(|(level, choice, _)| (level <= height).then_some((level, choice.frames_top)))
+            .expect("the oldest choice point");
+        // A clause that is still to cut holds a level, whose choice point must stay in place.
+        let mut held = level;
+        for (_, frame, slots) in self.frames() {
+            held =
+                slots.live().filter_map(|slot| frame.get(slot).as_level()).fold(held, usize::max);
+            if frame.0 <= protected {
+                break;
+            }
+        }
+        self.cut(held)?;
+        let discard = self.codes.stub(Stub::Discard);
+        self.stacks.for_each_choice(level + 1, |choice, _| {
+            if !matches!(op_at(choice.alternative).stub(), Some(Stub::Catch | Stub::Cleanup)) {
+                choice.alternative = discard;
+            }
+        });
+        Ok(())
     }
 }

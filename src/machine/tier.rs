@@ -1,7 +1,10 @@
 //! The machine's side of the native tier: when to compile, and how to hand over.
 
+use std::time::{Duration, Instant};
+
 use super::interpret::op_at;
 use super::{Code, Machine, Op};
+use crate::compile::Instr;
 use crate::term::{Error, Result};
 
 /// Makes native code. It sets [`Op::native`], and [`Tier::enter`] and [`Tier::absent`] first.
@@ -27,6 +30,8 @@ pub struct Tier {
     /// How often the interpreter runs a stretch of code before that is compiled.
     pub threshold: u32,
     compiler: Option<Box<dyn NativeCompiler>>,
+    /// When code first became hot, and how long compiling has taken since.
+    spending: Option<(Instant, Duration)>,
 }
 
 impl Default for Tier {
@@ -41,17 +46,29 @@ impl Default for Tier {
             active: 0,
             threshold: u32::MAX,
             compiler: None,
+            spending: None,
         }
     }
 }
 
 impl Tier {
     /// About when interpreting has cost as much as compiling will.
-    pub const DEFAULT_THRESHOLD: u32 = 4000;
+    pub const DEFAULT_THRESHOLD: u32 = 1000;
 
     /// Turns the tier on. A threshold of 0 compiles all code at once, for every case.
     pub fn enable(&mut self, compiler: Box<dyn NativeCompiler>, threshold: u32) {
         (self.compiler, self.threshold) = (Some(compiler), threshold);
+    }
+
+    /// Whether there is time to compile. A run may end at any moment, so compiling gets a small
+    /// share of a young one. What is put off comes up again, the hottest code soonest.
+    fn can_afford(&mut self, now: Instant) -> bool {
+        const AT_ONCE: Duration = Duration::from_millis(2);
+        const YOUTH: Duration = Duration::from_millis(50);
+        let (since, spent) = *self.spending.get_or_insert((now, Duration::ZERO));
+        let age = now - since;
+        self.threshold < Tier::DEFAULT_THRESHOLD
+            || spent < AT_ONCE + age / 16 + age.saturating_sub(YOUTH) * 3 / 4
     }
 
     #[inline(always)]
@@ -75,19 +92,23 @@ impl Machine {
     #[cold]
     fn compile_site(&mut self, site: &Op) {
         site.heat.set(0);
-        let address = std::ptr::from_ref(site);
-        if let Some(code) = self.codes.containing(address.addr()).cloned()
+        let (address, started) = (std::ptr::from_ref(site), Instant::now());
+        if self.tier.can_afford(started)
+            && let Some(code) = self.codes.containing(address.addr()).cloned()
             && let Some(mut compiler) = self.tier.compiler.take()
         {
             compiler.compile(self, &code, code.index_of(address));
             self.tier.compiler = Some(compiler);
+            self.tier.spending.iter_mut().for_each(|(_, spent)| *spent += started.elapsed());
         }
     }
 
     /// Lets gates lead to the native code that a step has been given.
     pub fn set_native(&mut self, site: &Op, native: *const u8) {
         site.native.set(native);
-        self.db.refresh_gates();
+        if let Instr::Entry { .. } = site.instr {
+            self.db.refresh_gates();
+        }
     }
 
     /// Forgets all native code, and makes `absent` stand for its absence.

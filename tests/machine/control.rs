@@ -138,3 +138,23 @@ fn a_program_may_redefine_what_is_not_iso_core() {
         ],
     );
 }
+
+#[test]
+fn a_cut_is_safe_after_cutting_to_an_older_choice_point() {
+    check(
+        "t(X) :- prolog_current_choice(B), member(X, [1, 2]), u(B).
+         u(B) :- prolog_cut_to(B), between(1, 9, _), member(_, [a, b]), !.
+         soft(X, Y) :- ( member(X, [f(1), f(2)]) *-> garbage_collect, Y = X ; Y = none ), atom(a).",
+        &[("forall(t(X), write(X))", "1"), ("forall(soft(_, Y), write(Y))", "f(1)f(2)")],
+    );
+}
+
+#[test]
+fn a_goal_cannot_lift_the_limit_of_its_host() {
+    let limits = hornbook::Limits { inferences: Some(1000), ..Default::default() };
+    let goal =
+        "'$set_limit'(inferences, 1000000000), between(1, 100000, N), N > 99999, write(done)";
+    assert!(
+        crate::output(hornbook::Engine::builder().limits(limits), "", goal).contains("inference")
+    );
+}

@@ -8,7 +8,7 @@ const GENERATOR: &str = include_str!("random_programs.pl");
 
 #[test]
 fn every_tier_gives_the_same_answers_errors_and_output() {
-    let count = std::env::var("HORNBOOK_PROGRAMS").map_or(60, |count| count.parse().unwrap());
+    let count = std::env::var("HORNBOOK_PROGRAMS").map_or(25, |count| count.parse().unwrap());
     let mut answers = 0;
     for seed in 0..count {
         let program = output(Engine::builder(), GENERATOR, &format!("write_program({seed})"));

@@ -181,7 +181,7 @@ impl Machine {
 
     /// Drops a predicate's code and tells its watchers.
     #[inline]
-    pub(super) fn changed(&mut self, pred: PredId) -> Result<()> {
+    pub(in crate::machine) fn changed(&mut self, pred: PredId) -> Result<()> {
         if self.db[pred].code.take().is_some() {
             self.close_gates();
         }

@@ -65,6 +65,11 @@ impl Tables {
         self.incomplete.get(place as usize).filter(|table| table.borrow().handle == handle)
     }
 
+    /// The level of the newest generator's choice point, which no cut may remove.
+    pub fn generator_level(&self) -> usize {
+        self.generators.last().map_or(0, |generator| generator.level)
+    }
+
     pub fn for_each_block(&self, mut visit: impl FnMut(&[Cell])) {
         self.by_variant.values().for_each(|table| table.borrow().for_each_block(&mut visit));
     }
@@ -92,7 +97,7 @@ impl Machine {
         self.set_wrapper(pred, Some(wrapper));
         self.db[pred].properties.tabled = true;
         self.abolish_tables(|worker_of_table| worker_of_table == worker);
-        Ok(())
+        self.changed(pred)
     }
 
     /// Forgets the complete tables whose predicates pass a test.
