@@ -175,6 +175,9 @@ impl Machine {
         if std::mem::replace(&mut self.db[pred].dynamic, dynamic) == dynamic {
             return Ok(());
         }
+        if self.db[pred].clause_count() > 0 {
+            self.close_gates();
+        }
         self.changed(pred)
     }
 
