@@ -43,4 +43,6 @@ pub use term::{Compound, Number, Term};
 mod manual {
     #[doc = include_str!("../docs/embedding.md")]
     struct Embedding;
+    #[doc = include_str!("../README.md")]
+    struct Readme;
 }

@@ -118,6 +118,8 @@ impl ClauseList {
     }
 }
 
+type Found = Option<Rc<Clause>>;
+
 /// A place in a list.
 #[derive(Default)]
 struct Lane {
@@ -157,7 +159,7 @@ pub struct Cursor {
     generation: u64,
     keyed: Lane,
     /// With the clause that each lane has found and that has yet to be given.
-    merging: Option<Box<(Lane, [Option<Rc<Clause>>; 2])>>,
+    merging: Option<Box<(Lane, [Found; 2])>>,
 }
 
 impl Cursor {
