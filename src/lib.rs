@@ -21,6 +21,8 @@ mod engine;
 mod io;
 pub mod learn;
 mod load;
+// Part of the machine is there only for the native tier.
+#[cfg_attr(not(feature = "jit"), allow(dead_code, unused_imports))]
 mod machine;
 #[cfg(feature = "jit")]
 mod native;

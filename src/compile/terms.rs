@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::body::Emitter;
 use super::goal::Goal;
-use super::{Instr, Operand, Part, Reg, Template};
+use super::{Instr, Operand, Part, Reg, Template, TypeTest};
 use crate::arith::{Binary, Unary};
 use crate::term::{Cell, Tag};
 
@@ -40,6 +40,7 @@ impl Emitter<'_> {
                 self.asm.emit(Instr::Arg { dst, index, term });
                 return self.assign(arg, Operand::reg(dst));
             }
+            Goal::Test(TypeTest::Var, term) if self.is_unseen(term) => return,
             Goal::Test(test, term) => Instr::Test { test, src: self.register(term) },
             Goal::Identical(a, b, wanted) => {
                 Instr::Identical { a: self.operand(a), b: self.operand(b), wanted }

@@ -31,7 +31,9 @@ use crate::term::Term;
 #[must_use]
 pub struct Builder {
     iso: bool,
+    #[cfg_attr(not(feature = "jit"), allow(dead_code))]
     jit: bool,
+    #[cfg_attr(not(feature = "jit"), allow(dead_code))]
     jit_threshold: u32,
     collector_stress: bool,
     limits: Limits,

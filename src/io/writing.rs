@@ -9,8 +9,6 @@ use crate::term::{Atom, Cell, Functor, Result};
 #[derive(Clone, Copy)]
 pub enum Sink {
     Current,
-    /// `user_output`.
-    Stdout,
     /// `user_error`.
     Stderr,
     Stream(StreamId),
@@ -21,7 +19,6 @@ impl Sink {
     pub fn id(self, streams: &Streams) -> StreamId {
         match self {
             Sink::Current => streams.current_output,
-            Sink::Stdout => streams.user_output(),
             Sink::Stderr => streams.user_error(),
             Sink::Stream(id) => id,
         }

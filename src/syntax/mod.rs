@@ -26,7 +26,7 @@ pub(crate) use error::Cause;
 pub use error::SyntaxError;
 pub(crate) use numeral::parse_number;
 pub(crate) use operators::{Fixity, Operator, Operators, Specifier};
-pub(crate) use reader::{ReadTerm, Reader, Variable};
+pub(crate) use reader::{Reader, Variable};
 pub(crate) use scan::convert_characters;
 pub use scan::{TokenKind, tokens};
 pub(crate) use settings::{DoubleQuotes, Lifetime, Syntax};

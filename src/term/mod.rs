@@ -25,4 +25,3 @@ pub use owned::{Compound, Term};
 pub(crate) use record::{Attributes, Record};
 pub(crate) use revisits::Revisits;
 pub(crate) use text::Text;
-pub(crate) use trail::{Checkpoint, Overwritten};

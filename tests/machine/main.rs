@@ -1,5 +1,6 @@
 //! The compiler, the machine and the native tier, through the embedding API.
 
+mod arguments;
 mod control;
 mod memory;
 mod random;

@@ -41,7 +41,7 @@ fn current_op(m: &mut Machine, [priority, specifier, name]: [Cell; 3]) -> Result
     let operators = m.state.get::<Syntax>().operators.iter().filter(is_wanted);
     let answers: Vec<(String, Operator)> =
         operators.map(|(name, operator)| (name.into(), operator)).collect();
-    m.choose(answers.into_iter(), |m, [priority, specifier, name], (found, operator)| {
+    m.choose(answers, |m, [priority, specifier, name], (found, operator)| {
         let (found, kind) = (m.atoms.intern(&found), m.atoms.intern(operator.specifier.name()));
         Ok(m.unify(priority, Cell::int(operator.priority.into()))?
             && m.unify(specifier, kind.into())?
@@ -68,7 +68,7 @@ fn current_char_conversion(m: &mut Machine, args: [Cell; 2]) -> Result<bool> {
         Some(from) => vec![(from, conversions.get(&from).copied().unwrap_or(from))],
         None => conversions.iter().map(|(&from, &to)| (from, to)).collect(),
     };
-    m.choose(answers.into_iter(), |m, [from, to], (source, target)| {
+    m.choose(answers, |m, [from, to], (source, target)| {
         let (source, target) = (m.atoms.char(source), m.atoms.char(target));
         Ok(m.unify(from, source.into())? && m.unify(to, target.into())?)
     })

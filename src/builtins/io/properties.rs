@@ -61,9 +61,12 @@ impl Adjustment {
         let mut outcome = Ok(());
         match (self, &mut stream.channel) {
             (Adjustment::Alias(alias), _) => {
-                if !streams.set_alias(&alias, id) {
-                    return Err(Error::permission("alias", "stream", id.term(m)));
-                }
+                let is_set = streams.set_alias(&alias, id);
+                return if is_set {
+                    Ok(())
+                } else {
+                    Err(Error::permission("alias", "stream", id.term(m)))
+                };
             }
             (Adjustment::Binary(is_binary), _) if is_binary != stream.is_binary => {
                 stream.is_binary = is_binary;
@@ -198,7 +201,7 @@ fn stream_property(m: &mut Machine, [stream, property]: [Cell; 2]) -> Result<boo
         let found = properties(m.state.get(), id).into_iter().filter(may_match);
         answers.extend(found.map(|property| (id, property)));
     }
-    m.choose(answers.into_iter(), |m, [stream, property], (id, found)| {
+    m.choose(answers, |m, [stream, property], (id, found)| {
         let (handle, found) = (id.term(m), m.heap.import(&mut m.atoms, &found));
         Ok((!stream.is_var() || m.unify(stream, handle)?) && m.unify(property, found)?)
     })

@@ -164,7 +164,8 @@ fn number_string(m: &mut Machine, [number, string]: [Cell; 2]) -> Result<bool> {
 fn name(m: &mut Machine, [atomic, codes]: [Cell; 2]) -> Result<bool> {
     if !atomic.is_var() {
         let text = atomic_text(m, atomic).ok_or_else(|| Error::wrong_type("atomic", atomic))?;
-        return unify_text(m, codes, &text.into_owned(), Codes);
+        let text = text.into_owned();
+        return unify_text(m, codes, &text, Codes);
     }
     let text = text_arg(m, codes)?;
     match bare_number(&text) {

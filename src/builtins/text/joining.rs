@@ -40,9 +40,8 @@ fn concat(m: &mut Machine, args: [Cell; 3], form: DoubleQuotes) -> Result<bool> 
         (None, Some(back), Some(whole)) => (args[0], whole.strip_suffix(&*back).map(String::from)),
         (None, None, Some(whole)) => {
             let whole: Rc<str> = whole.into();
-            let cuts = (0..=whole.len()).filter_map(move |cut| {
-                whole.is_char_boundary(cut).then(|| (whole.clone(), cut, form))
-            });
+            let cuts = (0..=whole.len())
+                .filter_map(move |cut| whole.get(cut..).map(|_| (whole.clone(), cut, form)));
             return m.choose(cuts, |m, [front, back, _], (whole, cut, form)| {
                 Ok(unify_text(m, front, &whole[..cut], form)?
                     && unify_text(m, back, &whole[cut..], form)?)
