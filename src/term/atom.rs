@@ -38,7 +38,7 @@ known_atoms! {
     FORALL = "forall", FINDALL = "findall", IS = "is", VAR = "var", NONVAR = "nonvar",
     ATOM = "atom", NUMBER = "number", ATOMIC = "atomic", COMPOUND = "compound",
     CALLABLE = "callable", INTEGER = "integer", FLOAT = "float", RATIONAL = "rational",
-    STRING = "string", FUNCTOR = "functor", ARG = "arg", USER = "user", SYSTEM = "system",
+    ARG = "arg", USER = "user", SYSTEM = "system",
     ERROR = "error", CONTEXT = "context", END_OF_FILE = "end_of_file", ATT = "att", MOD = "mod",
     REM = "rem", DIV = "div", MIN = "min", MAX = "max", ABS = "abs", SIGN = "sign", XOR = "xor",
     GCD = "gcd", MSB = "msb", LSB = "lsb", POPCOUNT = "popcount", SUCC = "succ",

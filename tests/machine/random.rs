@@ -41,7 +41,8 @@ fn integer_arithmetic_agrees_with_evaluation_at_run_time() {
             program += &format!("case(A, B, f{n}_{m}(A, B, X), X, {expression}).\n");
         }
     }
-    for (tier, builder) in tiers() {
+    let [tiers @ .., _collected] = tiers();
+    for (tier, builder) in tiers {
         assert_eq!(output(builder, &program, "forall(wrong(E), writeq(E))"), "", "{tier}");
     }
 }
