@@ -47,6 +47,7 @@ const HOOKS: Hooks = Hooks {
         builtins::system::TOPICS,
         crate::proof::TOPICS,
         learn::ilp::TOPICS,
+        learn::macros::TOPICS,
         learn::table::TOPICS,
         TOPICS,
     ],

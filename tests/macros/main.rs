@@ -1,0 +1,21 @@
+//! Macros change nothing but time, and are kept only while they pay.
+
+mod promise;
+mod upkeep;
+
+use hornbook::Engine;
+
+fn engine(program: &str) -> Engine {
+    let mut engine = Engine::new();
+    engine.load_text(program).expect("the program loads");
+    engine
+}
+
+#[track_caller]
+fn check(engine: &mut Engine, goal: &str) {
+    assert!(engine.holds(goal).expect("no error"), "failed: {goal}");
+}
+
+fn hits(engine: &mut Engine) -> i64 {
+    engine.macros().expect("a listing").iter().map(|it| it.hits).sum()
+}

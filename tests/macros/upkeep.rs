@@ -1,0 +1,64 @@
+//! Learning, declining, evicting and forgetting.
+
+use crate::{check, engine, hits};
+
+const SLOW: &str = "slow(X, f(X)) :- count(100).
+    count(0) :- !. count(N) :- M is N - 1, count(M).";
+
+#[test]
+fn a_macro_fits_other_values_and_saves_their_search() {
+    let mut engine = engine(SLOW);
+    check(&mut engine, "learn_macro(slow(a, _))");
+    check(
+        &mut engine,
+        "statistics(inferences, A), slow(b, Y), statistics(inferences, B), Y == f(b), B - A < 30",
+    );
+    let listed = engine.macros().expect("a listing");
+    assert_eq!((listed[0].predicate.as_str(), listed[0].hits), ("user:slow/2", 1));
+    assert!(listed[0].saved > 90);
+}
+
+#[test]
+fn a_predicate_learns_from_its_own_calls() {
+    let mut engine = engine(&format!(":- learn_macros(slow/2). {SLOW}"));
+    check(&mut engine, "forall(between(1, 10, X), (slow(X, Y), Y == f(X)))");
+    assert_eq!(hits(&mut engine), 9);
+    check(&mut engine, "forget_macros(slow/2), slow(1, _), why_no_macro(slow/2, forgotten)");
+    assert_eq!(engine.macros().expect("a listing"), []);
+}
+
+#[test]
+fn macros_that_only_miss_are_evicted() {
+    let mut engine = engine("kind(a, vowel) :- !. kind(_, other).");
+    check(&mut engine, "learn_macro(kind(a, _)), forall(between(1, 5000, X), kind(X, _))");
+    check(&mut engine, "\\+ current_macro(_, _), why_no_macro(kind/2, costs_more_than_it_saves)");
+}
+
+#[test]
+fn a_predicate_holds_a_bounded_number() {
+    let mut engine = engine("name_of(T, N) :- functor(T, N, _).");
+    check(
+        &mut engine,
+        "forall(between(1, 260, I), (atom_concat(f, I, N), T =.. [N, x], learn_macro(name_of(T, _))))",
+    );
+    assert!((150..=250).contains(&engine.macros().expect("a listing").len()));
+}
+
+#[test]
+fn each_refusal_has_its_reason() {
+    let mut engine = engine(
+        ":- dynamic seen/1. seen(0). :- table far/1. far(1).
+         log :- assertz(seen(1)). roll(X) :- X is random(6). go(X) :- far(X).
+         any(X) :- seen(X). any(2).",
+    );
+    for (goal, reason) in [
+        ("log", "side_effect(assertz/1)"),
+        ("roll(_)", "side_effect(random/1)"),
+        ("go(_)", "tabled(far/1)"),
+        ("any(_)", "reads_dynamic(seen/1)"),
+        ("append([], [], _)", "not_of_program(append/3)"),
+    ] {
+        check(&mut engine, &format!("learn_macro({goal}), why_no_macro({goal}, {reason})"));
+    }
+    check(&mut engine, "findall(X, seen(X), [0, 1])");
+}
