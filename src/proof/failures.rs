@@ -14,7 +14,8 @@ builtins! {
     effect "$log_call"(Parent, Frame) => log_call;
     /// The call of Goal, at Position in the clause at Place, has no answer.
     effect "$log_failure"(Parent, Frame, Place, Position, Goal) => log_failure;
-    /// Reason is `builtin` if Goal is ground, `called(Copy)` if not, or `unsettled` if it is large.
+    /// Reason is `builtin` if Goal is ground, `called(Copy)` if not, or `unsettled` if it is large
+    /// or has constraints.
     pure "$as_called"(Goal, Reason) => as_called;
 }
 
@@ -238,11 +239,11 @@ fn add_steps(
 
 fn as_called(m: &mut Machine, [goal, reason]: [Cell; 2]) -> Result<bool> {
     let (mut subterms, mut is_ground) = (0, true);
-    let is_large = m.heap.any_subterm(goal, |cell| {
+    let is_unsettled = m.heap.any_subterm(goal, |cell| {
         (subterms, is_ground) = (subterms + 1, is_ground && !cell.is_var());
-        subterms > LARGEST_SNAPSHOT
+        subterms > LARGEST_SNAPSHOT || (cell.is_var() && m.heap.is_attributed(cell))
     });
-    let own = match (is_large, is_ground) {
+    let own = match (is_unsettled, is_ground) {
         (true, _) => m.atoms.intern("unsettled").into(),
         (false, true) => m.atoms.intern("builtin").into(),
         (false, false) => {

@@ -59,12 +59,14 @@ fn where_there_is_no_sound_rule_it_says_why() {
          visit(X) :- assertz(seen(X)), fail.
          visit(X) :- seen(X).
          :- table least(min).
-         least(2). least(1).",
+         least(2). least(1).
+         ordered(X, Y) :- X @< Y ; Y @< X.",
     );
     assert!(program.rule("visit(a)").contains("earlier clause of visit/1 has a side effect"));
     assert!(program.rule("least(_)").contains("keeps only some of the answers"));
     assert!(program.rule("atom(a)").contains("nothing to unfold"));
     assert!(program.rule("seen(_), seen(_)").contains("one predicate"));
+    assert!(program.rule("ordered(_, _)").contains("order of two unbound variables"));
     program.fails("ebl(visit(b), _)");
 }
 

@@ -16,7 +16,8 @@ fn a_step_names_its_goal_and_the_line_of_its_clause() {
 #[test]
 fn every_kind_of_goal_has_the_answers_of_a_call_and_a_proof_that_checks() {
     let mut program = Program::new(
-        ":- dynamic stock/2.
+        ":- use_module(library(clpfd)).
+         :- dynamic stock/2.
          stock(nut, 3). stock(bolt, 0) :- !. stock(washer, 1).
          :- table path/2, cheapest(_, min).
          path(X, Z) :- path(X, Y), path(Y, Z).
@@ -54,6 +55,8 @@ fn every_kind_of_goal_has_the_answers_of_a_call_and_a_proof_that_checks() {
         "catch(edge(_, _), _, true)",
         "(G = edge(_, _), G)",
         "(dif(X, a), edge(X, _))",
+        "(X in 1..2, label([X]))",
+        "(L = [X, Y], (Y @> X ; X @> Y), msort(L, _))",
         "(between(1, 3, X), X > 1, !)",
     ] {
         program.holds(&format!(

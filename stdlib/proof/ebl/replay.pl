@@ -75,6 +75,13 @@ refuse_aggregation(Module, Goal) :-
     ;   true
     ).
 
+% A rule makes its variables in another order than the program does.
+refuse_variable_order(Step) :-
+    (   Step = proof(_, Reason, _), Reason = called(_), proof_steps:orders_variables(Reason)
+    ->  throw('$declined'('the proof depends on the standard order of two unbound variables'))
+    ;   true
+    ).
+
 % A `=>` rule is read as a clause that first tests its head.
 clause_items(clause(Module, Pattern, Body, Neck, _), Head, Items, Steps0, Steps) :-
     proof_steps:body_items(Body, Module, Own),
@@ -139,7 +146,8 @@ sequence([], Steps, Steps, _, _, Trees, Trees) --> [].
 sequence([Item|Items], [Step|Steps0], Steps, Outer, Context, Trees0, Trees) -->
     { mode_for(Outer, [Item|Items], Context, Now),
       followed_by(Now, Items, Mode),
-      Item = item(Module, Goal, Form)
+      Item = item(Module, Goal, Form),
+      refuse_variable_order(Step)
     },
     step(Form, Module, Goal, Step, Mode, Context, Trees0, Trees1),
     sequence(Items, Steps0, Steps, Outer, Context, Trees1, Trees).

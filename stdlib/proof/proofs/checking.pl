@@ -91,7 +91,7 @@ check_leaf(Module, Goal, Reason) -->
     ->  ( { Goal = (\+ _), module_property(Module, class(library)) } -> [] ; [Goal] )
     ;   { catch(holds_again(Reason, Module, Goal), error(_, _), fail) }
     ->  []
-    ;   { Reason == unsettled ; memberchk(reads, Effects) }
+    ;   { Reason == unsettled ; memberchk(reads, Effects) ; orders_variables(Reason) }
     ->  [Goal]
     ;   { invalid(Goal, 'it is false') }
     ).
@@ -105,3 +105,30 @@ holds_again(unsettled, Module, Goal) :-
     copy_term(Goal, Copy),
     call(Module:Copy),
     Copy =@= Goal.
+
+% The step put two unbound variables in order. That goes by their age, which no proof holds.
+orders_variables(called(Call)) :-
+    ( Call = (\+ Goal) -> nonvar(Goal) ; Goal = Call ),
+    ordered_terms(Goal, Terms),
+    term_variables(Terms, Variables),
+    reverse(Variables, Reversed),
+    findall(Places,
+            ( member(Ages, [Variables, Reversed]),
+              numbervars(Ages, 0, _),
+              findall(Term-Place, nth1(Place, Terms, Term), Pairs),
+              keysort(Pairs, Sorted),
+              pairs_values(Sorted, Places)
+            ),
+            [One, Other]),
+    One \== Other,
+    !.
+
+ordered_terms(compare(_, Left, Right), [Left, Right]).
+ordered_terms(Goal, Terms) :-
+    Goal =.. [Name, First, Second],
+    (   memberchk(Name, [@<, @>, @=<, @>=])
+    ->  Terms = [First, Second]
+    ;   memberchk(Name, [sort, msort, keysort]),
+        is_list(First),
+        Terms = First
+    ).
