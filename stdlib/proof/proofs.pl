@@ -19,7 +19,12 @@ prove(Goal, Proof) :-
 % Frame is `none`, or the frame under which calls and failures are logged.
 '$trace_proof'(Qualified, Frame, Proof) :-
     strip_module(Qualified, Module, Goal),
+    ( nb_current('$premises', Outer) -> true ; Outer = [] ),
+    b_setval('$premises', []),
     record_call(Module, call(Goal), Frame, Reason, Steps),
+    b_getval('$premises', Premises),
+    b_setval('$premises', Outer),
+    ( Premises == [] -> true ; empty_assoc(Nothing), justify_all(Premises, Nothing) ),
     (   Module \== user
     ->  Proof = proof(call(Module:Goal), Reason, Steps)
     ;   Steps = [Step], Step = proof(Own, _, _), Own == Goal

@@ -1,32 +1,37 @@
-% A tabled goal takes its answers from its table. Each is then justified by a search for clause
-% instances whose tabled goals have been justified before it, so the proof is finite. The proof of
-% an answer that is needed twice is shared.
+% A tabled goal takes its answers from its table, and its step is left open. Once the whole goal has
+% an answer, each open step is justified by a search for clause instances whose tabled goals have been
+% justified before it, so the proof is finite. The proof of an answer that is needed twice is shared.
 
 record_tabled(Goal, Reason, Steps) :-
     call(Goal),
-    (   nb_current('$premises', open(Premises))
-    ->  b_setval('$premises', open([premise(Goal, Reason, Steps)|Premises]))
-    ;   '$goal_effects'(Goal, Effects),
+    b_getval('$premises', Premises),
+    b_setval('$premises', [premise(Goal, Reason, Steps)|Premises]).
+
+justify_all([], _).
+justify_all([premise(Goal, Reason, Steps)|Premises], Known0) :-
+    (   '$goal_effects'(Goal, Effects),
         \+ memberchk(writes, Effects),
         \+ memberchk(prints, Effects),
-        empty_assoc(Nothing),
-        justify(Goal, Nothing, 0, Reason-Steps)
+        justify(Goal, -1, Reason-Steps, Known0, Known)
     ->  true
     ;   Reason = unsettled,
-        Steps = []
-    ).
+        Steps = [],
+        Known = Known0
+    ),
+    justify_all(Premises, Known).
 
 % An answer that was passed over in one search may follow from those that the search did justify.
-justify(Goal, Known0, Count0, Proof) :-
-    search(Goal, Outcome, Known0, Known),
+justify(Goal, Count0, Proof, Known0, Known) :-
+    search(Goal, Outcome, Known0, Known1),
     (   Outcome = proved(_, _)
-    ->  instance(Outcome, Goal, Proof)
-    ;   assoc_to_list(Known, Pairs),
+    ->  instance(Outcome, Goal, Proof),
+        Known = Known1
+    ;   assoc_to_list(Known1, Pairs),
         exclude(is_open, Pairs, Proved),
         length(Proved, Count),
         Count > Count0,
-        list_to_assoc(Proved, Again),
-        justify(Goal, Again, Count, Proof)
+        list_to_assoc(Proved, Known2),
+        justify(Goal, Count, Proof, Known2, Known)
     ).
 
 is_open(_-open).
@@ -45,10 +50,10 @@ search(Goal, Outcome, Known0, Known) :-
 % One use of a clause, with the steps of its tabled goals left open.
 derivation(Goal, Premises-proved(Copy, Reason-Steps)) :-
     copy_term_nat(Goal, Copy),
-    b_setval('$premises', open([])),
+    b_setval('$premises', []),
     catch(record_scan(Copy, none, Reason, Steps), error(_, _), fail),
     Copy =@= Goal,
-    b_getval('$premises', open(Premises)).
+    b_getval('$premises', Premises).
 
 first_grounded([], open, Known, Known).
 first_grounded([Premises-Proved|Others], Outcome, Known0, Known) :-
