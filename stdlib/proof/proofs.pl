@@ -40,7 +40,8 @@ check_proof(Proof) :-
     (   Verdict = valid(Assumptions)
     ->  warn_of_assumptions(Assumptions)
     ;   Verdict = invalid(Goal, Why),
-        print_message(warning, format("the proof is wrong at ~W: ~w", [Goal, [quoted(true), max_depth(10)], Why])),
+        Options = [quoted(true), max_depth(10)],
+        print_message(warning, format("the proof is wrong at ~W: ~w", [Goal, Options, Why])),
         fail
     ).
 
@@ -52,4 +53,5 @@ check_proof(Proof, Assumptions) :-
 
 warn_of_assumptions([]) :- !.
 warn_of_assumptions(Goals) :-
-    print_message(warning, format("the proof assumes ~W", [Goals, [quoted(true), max_depth(12), spacing(next_argument)]])).
+    Options = [quoted(true), max_depth(12), spacing(next_argument)],
+    print_message(warning, format("the proof assumes ~W", [Goals, Options])).

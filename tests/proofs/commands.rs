@@ -37,6 +37,13 @@ fn what_the_program_prints_stays_out_of_a_rule_or_a_document() {
 }
 
 #[test]
+fn strict_iso_changes_no_explanation_or_rule() {
+    for args in [["ebl", SAFE, STACK], ["explain", UNSAFE, STACK], ["ebl", "--cover", STACK]] {
+        assert_eq!(hornbook(&[&args[..], &["--iso"]].concat()), hornbook(&args));
+    }
+}
+
+#[test]
 fn the_exit_status_tells_failure_from_error() {
     let (status, out, _) = hornbook(&["explain", UNSAFE, STACK]);
     assert!(status == 1 && out.contains("24<5  [is false]"));

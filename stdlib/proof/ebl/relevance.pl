@@ -74,4 +74,5 @@ fact_about(Atoms, Laws, Fact) :-
     memberchk(Kind, [static, (dynamic)]),
     '$scan_clauses'(user:Fact, true, _),
     ground(Fact),
-    once(( arg(_, Fact, Atom), ord_memberchk(Atom, Atoms) )).
+    Fact =.. [_|Arguments],
+    once(( member(Atom, Arguments), ord_memberchk(Atom, Atoms) )).
