@@ -146,8 +146,8 @@ fn description(
 }
 
 fn describe(m: &mut Machine, clause: &Clause) -> Cell {
-    let parts = m.clause_parts(clause).into();
-    let names: Vec<Cell> = variable_names(m, clause, &<[Cell; 2]>::from(parts))
+    let parts: [Cell; 2] = m.clause_parts(clause).into();
+    let names: Vec<Cell> = variable_names(m, clause, &parts)
         .into_iter()
         .map(|(name, variable)| m.heap.compound(Atom::UNIFY, &[name.into(), variable]))
         .collect();

@@ -4,8 +4,6 @@
 % program. The program's `operational/1` says where unfolding stops.
 :- module(ebl, [generalise/2, ebl/2, ebl_cover/4, '$generalise'/2, '$ebl_cover'/6, '$relevance'/5]).
 
-:- use_module(library(proofs)).
-
 :- meta_predicate
     ebl(0, -),
     ebl_cover(:, +, -, -).
@@ -42,3 +40,5 @@ ebl(Goal, Rule) :-
 ebl_cover(Module:Positives, Negatives, Rules, Problems) :-
     '$ebl_cover'(Module, Positives, Negatives, Learned, _, Problems),
     findall(Rule, member(learned(Rule, _, _), Learned), Rules).
+
+:- use_module(library(proofs)).
