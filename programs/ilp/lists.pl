@@ -16,6 +16,11 @@
 :- modeb(1, size(+list, -count)).
 :- modeb(1, reversed(+list, -list)).
 
+:- forall(member(Called, [head/2, tail/2, empty/1, final/2]), determination(final/2, Called)).
+:- forall(member(Called, [tail/2, empty/1, zero/1, succ/2, size/2]), determination(size/2, Called)).
+:- forall(member(Called, [head/2, tail/2, empty/1, add_last/3, reversed/2]),
+          determination(reversed/2, Called)).
+
 head([Head|_], Head).
 tail([_|Tail], Tail).
 empty([]).
