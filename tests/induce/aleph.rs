@@ -55,7 +55,7 @@ fn bounds_have_their_meaning_in_aleph() {
 
 #[test]
 fn determinations_pruning_and_constraints_restrict_clauses() {
-    let has_closed = "has((A, B)) :- !, (has(A) ; has(B)). has(closed(_)). :- set(noise, 0).";
+    let has_closed = "has((A, B)) :- !, (has(A) ; has(B)). has(closed(_)). :- set(noise, 0), set(clauselength, 4).";
     for restriction in [
         ":- determination(east/1, car/2), determination(east/1, short/1).",
         "prune((_ :- Body)) :- has(Body).",

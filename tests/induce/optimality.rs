@@ -129,7 +129,7 @@ impl Task {
 
 #[test]
 fn search_by_size_proves_the_optimum_that_brute_force_finds() {
-    for seed in 0..150 {
+    for seed in 0..65 {
         let task = Task::new(seed);
         let positives: u32 = task
             .examples

@@ -312,12 +312,18 @@ impl<'m> Prolog<'m> {
         hypothesis: Option<&Term>,
     ) -> Result<(bool, Option<Trouble>)> {
         self.m.state.get::<Hypothesis>().0 = hypothesis.cloned();
-        let outcome = self.tidily(|own| {
-            own.with_program(hypothesis.map_or(&[], std::slice::from_ref), |own, _| {
-                let cell = own.import(goal);
-                own.succeeds(cell, INFERENCE_BUDGET)
-            })
+        let checkpoint = self.m.heap.checkpoint();
+        let clauses = hypothesis.map_or(&[][..], std::slice::from_ref);
+        let outcome = self.with_program(clauses, |own, _| {
+            let cell = own.import(goal);
+            own.succeeds(cell, INFERENCE_BUDGET)
         });
+        // An error in adding the clause refers to its cells.
+        if outcome.is_ok() {
+            self.m.heap.rollback(checkpoint);
+        } else {
+            self.m.heap.commit(checkpoint);
+        }
         self.m.state.get::<Hypothesis>().0 = None;
         outcome
     }
