@@ -202,7 +202,12 @@ match(How, A0, B0) :-
     chase(A0, A),
     chase(B0, B),
     (   ( var(A) ; var(B) )
-    ->  ( How == bind -> A = B ; A == B )
+    ->  (   How == bind
+        ->  A = B
+        ;   view(A, ViewA),  % In another call, a symbol could be this very variable.
+            view(B, ViewB),
+            ViewA == ViewB
+        )
     ;   A = '$symbol'(Id, _, _), B = '$symbol'(Id, _, _)
     ->  true
     ;   is_ground_compound(A), is_ground_compound(B)

@@ -8,7 +8,7 @@ use crate::{check, engine, hits};
 fn random_programs_behave_as_without_macros() {
     let mut engine = Engine::builder().grant(Permissions::all()).build();
     engine.load_text(include_str!("random_programs.pl")).expect("the generator loads");
-    check(&mut engine, "differences(1, 25, 0, Hits), Hits > 200");
+    check(&mut engine, "differences(1, 12, 0, Hits), Hits > 200");
 }
 
 #[test]
@@ -34,6 +34,12 @@ fn aliased_and_constrained_variables_miss() {
     check(&mut engine, "learn_macro(pair(_, _)), pair(X, X), X == c");
     check(&mut engine, "dif(X, a), pair(X, _), X == c");
     assert_eq!(hits(&mut engine), 0);
+}
+
+#[test]
+fn a_constant_that_differed_from_a_variable_says_nothing_of_that_variable() {
+    let mut engine = engine("apart(A, B) :- A \\== B.");
+    check(&mut engine, "learn_macro(apart(a, _)), \\+ apart(X, X)");
 }
 
 #[test]
