@@ -237,7 +237,10 @@ match_arguments(Index, Arity, How, A, B) :-
     ->  true
     ;   arg(Index, A, X),
         arg(Index, B, Y),
-        match(How, X, Y),
+        (   How == bind, var(X), \+ ( compound(Y), Y = '$symbol'(_, Value, _), var(Value) )
+        ->  X = Y  % The usual case, of a variable in a head, made quick.
+        ;   match(How, X, Y)
+        ),
         Next is Index + 1,
         match_arguments(Next, Arity, How, A, B)
     ).

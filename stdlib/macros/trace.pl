@@ -81,11 +81,11 @@ logged_steps(Count, Steps) :-
     findall(Step, ( step(Number, Step), Number =< Count ), Steps).
 
 spend(Cost) :-
-    traced(work, Work0),
+    b_getval('$macro_trace', Trace),
+    Trace = trace(_, _, Work0, _, _, Deadline, _, Compounds),
     Work is Work0 + Cost,
-    set_traced(work, Work),
-    set_traced(compounds, 0),
-    traced(deadline, Deadline),
+    nb_setarg(3, Trace, Work),
+    ( Compounds > 100 -> set_traced(compounds, 0) ; true ),
     (   Deadline \== none, Work > Deadline
     ->  decline(too_long)
     ;   true
@@ -281,7 +281,7 @@ skeleton_arguments(0, _, _) :-
     !.
 skeleton_arguments(Index, Goal, Head) :-
     arg(Index, Goal, Argument),
-    (   known_constant(Argument, Constant)
+    (   nonvar(Argument), known_constant(Argument, Constant)
     ->  arg(Index, Head, Constant)
     ;   true
     ),
@@ -289,9 +289,8 @@ skeleton_arguments(Index, Goal, Head) :-
     skeleton_arguments(Next, Goal, Head).
 
 known_constant(Term, Constant) :-
-    (   is_symbol(Term)
-    ->  Term = '$symbol'(Id, Constant, _),
-        atomic(Constant),
+    (   Term = '$symbol'(Id, Constant, _)
+    ->  atomic(Constant),
         pinned(Id)
     ;   atomic(Term),
         Constant = Term

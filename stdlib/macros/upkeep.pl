@@ -15,12 +15,21 @@ most_cells(all, 2_000_000).
 % What entering a tree and counting the outcome costs a call.
 call_overhead(30).
 
-% What a tree may lose before it is reviewed.
-credit(50_000).
+% What a tree may lose before it is reviewed. One that learns by itself needs time to.
+credit(Tree, Credit) :-
+    ( learns(Tree) -> Credit = 5_000_000 ; Credit = 50_000 ).
 
-% How many inferences a trace may take. It takes some tens for each one that it follows.
-trace_budget(asked, 50_000_000).
-trace_budget(unasked, 20_000_000).
+% How many inferences a trace may take. It takes about 100 for each one that it follows.
+% Unasked, it starts small, since the first call of a recursive predicate is its longest.
+trace_budget(asked, _, 50_000_000).
+trace_budget(unasked, Tree, Budget) :-
+    '$macro_counter'(Tree, saved, Saved),
+    patience_of(Tree, Patience),
+    trace_budget(asked, Tree, Most),
+    Budget is min(Most, max(Saved // 10, 4000 * Patience * Patience)).
+
+patience_of(Tree, Patience) :-
+    ( patience(Tree, Known) -> Patience = Known ; Patience = 4 ).
 
 % The counter of a macro's replays is beside that of its hits.
 replay_slot(Slot, Replays) :-
@@ -50,7 +59,7 @@ start_afresh(Tree) :-
     extend_credit(Tree).
 
 extend_credit(Tree) :-
-    credit(Credit),
+    credit(Tree, Credit),
     '$macro_counter'(Tree, balance, Balance0),
     Balance is max(Balance0, Credit),
     '$set_macro_counter'(Tree, balance, Balance).
@@ -129,15 +138,15 @@ replay(Tree, Slot, Epoch, Work, Original) :-
 
 % Called on a miss, when a lesson is due. A tree that has paid learns from the calls it misses.
 study(Tree, Goal) :-
-    ( retract(patience(Tree, Patience0)) -> true ; Patience0 = 4 ),
+    patience_of(Tree, Patience0),
     statistics(inferences, Before),
     (   '$macro_counter'(Tree, saved, Saved),
         ( Saved > 0 ; learns(Tree) ),
         learn(Tree, Goal, unasked)
-    ->  Patience = 4,
-        ( learns(Tree), Saved > 0 -> extend_credit(Tree) ; true )
+    ->  Patience = 4
     ;   Patience is min(2 * Patience0, 1024)
     ),
+    retractall(patience(Tree, _)),
     assertz(patience(Tree, Patience)),
     put_off_lesson(Tree, Before, Patience).
 
@@ -149,7 +158,7 @@ put_off_lesson(Tree, Before, Patience) :-
 
 % Fails, with the reason noted, if no macro is installed.
 learn(Tree, Goal, Occasion) :-
-    trace_budget(Occasion, Budget),
+    trace_budget(Occasion, Tree, Budget),
     trace_call(Tree, Goal, general, Budget, General),
     (   General == declined(too_many_tests)
     ->  trace_call(Tree, Goal, exact, Budget, Outcome)
