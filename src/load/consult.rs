@@ -77,7 +77,10 @@ pub(super) fn load(m: &mut Machine, text: Text, into: Atom) -> Result<()> {
     let outcome = load.read_text(m, text).and_then(|()| load.end_of_file(m));
 
     if let Some(mut outer) = load.outer_syntax {
-        outer.set_iso(m.flags.iso);
+        // A program may have set the flag. A library has not, and may be loading inside another.
+        if !is_library {
+            outer.set_iso(m.flags.iso);
+        }
         *m.state.get::<Syntax>() = outer;
     }
     let loader = m.state.get::<Loader>();

@@ -158,3 +158,10 @@ fn a_goal_cannot_lift_the_limit_of_its_host() {
         crate::output(hornbook::Engine::builder().limits(limits), "", goal).contains("inference")
     );
 }
+
+#[test]
+fn libraries_that_use_others_load_under_iso() {
+    let mut engine = hornbook::Engine::builder().iso(true).build();
+    engine.load_text(":- use_module(library(clpfd)). :- use_module(library(plunit)).").unwrap();
+    assert!(engine.holds("X #= 1 + 2, X == 3").unwrap());
+}
