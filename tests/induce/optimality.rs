@@ -40,12 +40,12 @@ impl Task {
         Task {
             facts,
             examples: examples.map(|(pair, draw)| (pair, draw < 4 + seed as usize % 4)).collect(),
-            directed: seed % 3 == 0,
+            directed: seed.is_multiple_of(3),
         }
     }
 
     fn is_in_bias(&self, body: &[&Atom]) -> bool {
-        let mut bound = vec![true, !self.directed, false, false];
+        let mut bound = [true, !self.directed, false, false];
         for (_, vars) in body.iter().cycle().take(MAX_BODY * MAX_BODY) {
             if if self.directed { bound[vars[0]] } else { vars.iter().any(|&var| bound[var]) } {
                 vars.iter().for_each(|&var| bound[var] = true);

@@ -34,7 +34,7 @@ fn faulty_options_are_errors() {
     ] {
         assert!(
             engine(FAMILY)
-                .holds(&format!("catch((induce(_, [{option}]), fail), error({formal}, _), true)"))
+                .holds(format!("catch((induce(_, [{option}]), fail), error({formal}, _), true)"))
                 .unwrap(),
             "{option}"
         );

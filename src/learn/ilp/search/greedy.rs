@@ -30,6 +30,10 @@ pub enum Guide {
     Bottom,
 }
 
+/// A rank, the positives and negatives covered, a clause, the component that it loses, if any,
+/// and the one that it gains.
+type Refinement<'c> = (f64, (usize, usize), &'c Clause, Option<ComponentId>, ComponentId);
+
 /// The search for one rule.
 struct Beam<'r> {
     guide: Guide,
@@ -214,9 +218,7 @@ impl Search<'_, '_> {
     /// The best refinements of `clauses` that could still score above `floor`.
     fn step(&mut self, beam: &Beam, clauses: &[Clause], floor: f64) -> Vec<Clause> {
         let (language, pool) = (self.language, &self.pool);
-        // The rank, the counts, the clause, the component that is replaced and the one added.
-        let mut top: Vec<(f64, (usize, usize), &Clause, Option<ComponentId>, ComponentId)> =
-            Vec::new();
+        let mut top: Vec<Refinement> = Vec::new();
         for clause in clauses {
             let mut wanted = clause.coverage().pos.clone();
             wanted.intersect_with(beam.remaining);

@@ -66,18 +66,18 @@ pub fn read(text: &str) -> Result<(Vec<Statement>, Vec<usize>), (usize, String)>
             Ok(Some(read)) => match heap
                 .export(&atoms, read.term)
                 .ok()
-                .and_then(|term| statement(&term, read.line as usize))
+                .and_then(|term| statement(&term, read.line))
             {
                 Some(statement) => statements.push(statement),
-                None => unsupported.push(read.line as usize),
+                None => unsupported.push(read.line),
             },
             Err(error)
                 if text[start..reader.position()].contains(['#', '{', '~', '@'])
                     || text[start..reader.position()].contains("..") =>
             {
-                unsupported.push(error.line as usize);
+                unsupported.push(error.line);
             }
-            Err(error) => return Err((error.line as usize, error.message().to_string())),
+            Err(error) => return Err((error.line, error.message().to_string())),
         }
     }
 }
