@@ -54,9 +54,17 @@ learn_and_call(Tree, Module:Goal) :-
         % Past the tree, so that this call is not counted as a hit.
         Goal =.. [_|Arguments],
         tree_goal(Tree, clauses, Arguments, Original),
-        once('$macros':Original)
+        free_of_charge(Tree, '$macros':Original)
     ;   once(Module:Goal)
     ).
+
+% The misses of a lesson's own recursive calls must not evict its macro before that is tried.
+free_of_charge(Tree, Goal) :-
+    '$macro_counter'(Tree, balance, Balance),
+    current_prolog_flag(max_tagged_integer, Plenty),
+    setup_call_cleanup('$set_macro_counter'(Tree, balance, Plenty),
+                       once(Goal),
+                       '$set_macro_counter'(Tree, balance, Balance)).
 
 % Why a predicate can have no macros at all.
 obstacle(Kind, Module:Goal, Reason) :-

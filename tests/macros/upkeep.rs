@@ -35,6 +35,13 @@ fn macros_that_only_miss_are_evicted() {
 }
 
 #[test]
+fn the_recursive_calls_of_a_lesson_do_not_evict_its_macro() {
+    let mut engine = engine(SLOW);
+    check(&mut engine, "learn_macro(count(2500)), count(2500)");
+    assert_eq!(hits(&mut engine), 1);
+}
+
+#[test]
 fn a_predicate_holds_a_bounded_number() {
     let mut engine = engine("name_of(T, N) :- functor(T, N, _).");
     check(
