@@ -43,11 +43,12 @@ fn the_recursive_calls_of_a_lesson_do_not_evict_its_macro() {
 
 #[test]
 fn a_predicate_holds_a_bounded_number() {
-    let mut engine = engine("name_of(T, N) :- functor(T, N, _).");
-    check(
-        &mut engine,
-        "forall(between(1, 260, I), (atom_concat(f, I, N), T =.. [N, x], learn_macro(name_of(T, _))))",
+    let mut engine = engine(
+        "bound(A, B, C) :- nonvar(A), nonvar(B), nonvar(C).
+         shape(S) :- member(S, [f(x), g(x), h(x), i(x), j(x), k(x), l(x)]).",
     );
+    let lessons = "limit(260, (shape(A), shape(B), shape(C)))";
+    check(&mut engine, &format!("forall({lessons}, learn_macro(bound(A, B, C)))"));
     assert!((150..=250).contains(&engine.macros().expect("a listing").len()));
 }
 
