@@ -9,7 +9,7 @@ use super::{Engine, HOOKS, Limits};
 use crate::builtins::program::set_flag;
 use crate::io::{Buffering, Permissions, StreamId, Streams};
 use crate::load::Diagnostic;
-use crate::machine::{Machine, Tier};
+use crate::machine::{Machine, Progress, Tier};
 use crate::term::Term;
 
 /// Makes engines. Those of one builder share its streams and its handler, and nothing else.
@@ -36,6 +36,7 @@ pub struct Builder {
     #[cfg_attr(not(feature = "jit"), allow(dead_code))]
     jit_threshold: u32,
     collector_stress: bool,
+    progress: Option<Progress>,
     limits: Limits,
     permissions: Permissions,
     argv: Vec<Term>,
@@ -53,6 +54,7 @@ impl Default for Builder {
             jit: true,
             jit_threshold: Tier::DEFAULT_THRESHOLD,
             collector_stress: false,
+            progress: None,
             limits: Limits::default(),
             permissions: Permissions::default(),
             argv: Vec::new(),
@@ -75,6 +77,13 @@ impl Builder {
     /// default. The answers are the same either way.
     pub fn jit(self, jit: bool) -> Builder {
         Builder { jit, ..self }
+    }
+
+    /// Has `progress` told the engine's count of inferences after every 50,000 or so, in queries,
+    /// proofs and explanation-based learning alike. A [`CancelHandle`](crate::CancelHandle) stops
+    /// the work.
+    pub fn on_progress(self, progress: impl Fn(u64) + Send + Sync + 'static) -> Builder {
+        Builder { progress: Some(Arc::new(progress)), ..self }
     }
 
     /// How often code runs before it is compiled. Tests use 0, which compiles it all at once.
@@ -144,6 +153,7 @@ impl Builder {
         if self.iso {
             set_flag(m, "iso", Term::atom("true"));
         }
+        m.progress.clone_from(&self.progress);
         m.set_collector_stress(self.collector_stress);
         #[cfg(feature = "jit")]
         if self.jit {

@@ -9,6 +9,8 @@ use crate::term::{Cell, Error, ErrorKind, Heap, Result, Term};
 
 /// The most inferences between two polls.
 const SLICE: i64 = 2048;
+/// The inferences between two reports of progress.
+const REPORT_EVERY: i64 = 50_000;
 /// The least growth in memory between two collections.
 const LEAST_GROWTH: usize = 2 << 20;
 /// Trail entries address cells with 32 bits.
@@ -65,6 +67,8 @@ pub(super) struct Meter {
     /// By the time that each is due, and its number.
     alarms: BTreeMap<(i64, i64), Term>,
     alarms_set: i64,
+    /// The count of inferences at which progress is next reported.
+    report_at: i64,
 }
 
 impl Meter {
@@ -84,6 +88,7 @@ impl Meter {
             in_grace: false,
             alarms: BTreeMap::new(),
             alarms_set: 0,
+            report_at: REPORT_EVERY,
         }
     }
 }
@@ -282,6 +287,12 @@ impl Machine {
         self.check_interrupt()?;
         self.check_limit(Limit::Inferences)?;
         self.manage_memory(arity, self.meter.stress)?;
+        if let Some(progress) =
+            self.progress.as_ref().filter(|_| self.inferences() >= self.meter.report_at)
+        {
+            progress(self.inferences() as u64);
+            self.meter.report_at = self.inferences() + REPORT_EVERY;
+        }
         let slice = if self.meter.stress { 1 } else { SLICE };
         let (now, fuel) =
             (self.inferences(), slice.min(self.limit(Limit::Inferences) - self.inferences()));

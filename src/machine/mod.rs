@@ -80,6 +80,8 @@ impl Hooks {
     }
 }
 
+pub type Progress = Arc<dyn Fn(u64) + Send + Sync>;
+
 /// One Prolog machine. Native code addresses its fields directly.
 pub struct Machine {
     pub heap: Heap,
@@ -100,6 +102,8 @@ pub struct Machine {
     pub hooks: Hooks,
     /// Set from any thread to stop the current query. The machine clears it as it stops.
     pub interrupt: Arc<AtomicBool>,
+    /// Told the count of inferences, every so many of them.
+    pub progress: Option<Progress>,
     /// The step that a built-in, a poll or an error belongs to.
     pc: *const Op,
     /// The call that last went through a gate, if it was interpreted.
@@ -143,6 +147,7 @@ impl Machine {
             arith: arith::State::default(),
             hooks,
             interrupt: Arc::default(),
+            progress: None,
             pc: std::ptr::null(),
             caller: std::ptr::null(),
             jump: None,

@@ -165,3 +165,14 @@ fn libraries_that_use_others_load_under_iso() {
     engine.load_text(":- use_module(library(clpfd)). :- use_module(library(plunit)).").unwrap();
     assert!(engine.holds("X #= 1 + 2, X == 3").unwrap());
 }
+
+#[test]
+fn a_long_explanation_reports_its_progress() {
+    let (sender, counts) = std::sync::mpsc::channel();
+    let mut engine =
+        hornbook::Engine::builder().on_progress(move |count| sender.send(count).unwrap()).build();
+    engine.load_text("slow :- \\+ ( between(1, 200000, N), N < 0 ).").unwrap();
+    engine.ebl("slow", &Default::default()).unwrap();
+    let counts: Vec<u64> = counts.try_iter().collect();
+    assert!(counts.len() >= 3 && counts.is_sorted(), "{counts:?}");
+}

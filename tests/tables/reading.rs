@@ -122,3 +122,8 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn an_accent_is_the_same_however_it_is_typed() {
+    assert_eq!(column("drink\ncaf\u{e9}\ncafe\u{301}\ntea\n"), ["café", "café", "tea"]);
+}

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+use unicode_normalization::UnicodeNormalization;
 
 use self::layout::{Layout, Records};
 use super::columns::Table;
@@ -71,6 +72,9 @@ impl Table {
     /// Reads CSV text, passing over a title above the header, empty rows and spaces around cells.
     /// Cells become numbers and atoms; an empty one becomes `?`.
     pub fn from_csv(text: &str, options: CsvOptions) -> Result<Table> {
+        // An accent may be typed as part of its letter or after it. Both are the same value.
+        let composed: Option<String> = (!text.is_ascii()).then(|| text.nfc().collect());
+        let text = composed.as_deref().unwrap_or(text);
         let text = &*layout::without_spaces_before_quotes(text.trim_start_matches('\u{feff}'));
         if let Some(at) = text.find('\0') {
             return Err(TableError::Encoding { line: layout::line_at(text.as_bytes(), at) });
