@@ -15,7 +15,7 @@ fn tiers() -> [(&'static str, Builder); 4] {
         ("interpreted", builder().jit(false)),
         ("compiled at once", builder().jit_threshold(0)),
         ("compiled from a short profile", builder().jit_threshold(1)),
-        ("collected at every call", builder().jit(false).collector_stress(true)),
+        ("collected at every call", builder().jit_threshold(2).collector_stress(true)),
     ]
 }
 
