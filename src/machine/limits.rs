@@ -118,7 +118,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn watch_memory(&mut self) {
         if self.heap.top_bytes > self.meter.collect_at
-            || self.meter.held_bytes > self.flags.memory_limit
+            || self.off_heap_bytes() > self.flags.memory_limit
         {
             self.poll_soon();
         }
@@ -255,11 +255,16 @@ impl Machine {
 
     /// The memory that counts toward the limit, garbage included.
     pub fn used_bytes(&self) -> usize {
-        self.heap.used_bytes()
-            + self.stacks.used_bytes()
-            + self.db.bytes()
-            + self.meter.held_bytes
-            + self.atoms.transient_bytes()
+        self.heap.used_bytes() + self.stacks.used_bytes() + self.off_heap_bytes()
+    }
+
+    #[inline(always)]
+    fn off_heap_bytes(&self) -> usize {
+        self.db.bytes() + self.meter.held_bytes + self.atoms.transient_bytes()
+    }
+
+    pub(super) fn is_over_memory_limit(&self) -> bool {
+        self.used_bytes() > self.memory_limit()
     }
 
     fn memory_limit(&self) -> usize {
@@ -316,7 +321,7 @@ impl Machine {
 
     fn manage_memory(&mut self, arity: usize, forced: bool) -> Result<()> {
         let limit = self.memory_limit();
-        let is_full = forced || self.used_bytes() > limit;
+        let is_full = forced || self.is_over_memory_limit();
         let sweep_atoms = is_full || self.atoms.transient_bytes() > self.meter.sweep_atoms_at;
         if self.codes.ops > self.codes.sweep_at || forced {
             self.sweep_code();

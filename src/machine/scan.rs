@@ -84,6 +84,10 @@ impl Machine {
 
     pub(super) fn retry_scan(&mut self) -> Result<*const Op> {
         self.stacks.restore(&mut self.heap);
+        // A loop that fails back into a scan may use memory and yet make no call.
+        if self.fuel <= 0 && self.is_over_memory_limit() {
+            self.poll(0)?;
+        }
         self.regs.load(self.stacks.saved());
         self.open_choices.drop_above(self.stacks.level());
         let Some((_, OpenChoice::Scan(scan))) = self.open_choices.0.last_mut() else {

@@ -52,11 +52,13 @@ fn passing_the_memory_limit_is_an_error_that_can_be_caught() {
         deep(L) :- deep([x|L]), L = [_].
         wide :- member(_, [1, 2]), wide.
         bag :- findall(X, between(1, inf, X), _).
-        double(T) :- atom_concat(T, T, U), double(U).";
-    for goal in ["deep([])", "wide", "bag", "double(a)"] {
+        double(T) :- atom_concat(T, T, U), double(U).
+        :- dynamic(f/1). f(1).
+        breed :- ( f(_), assertz(f(1)), fail ; breed ).";
+    for goal in ["deep([])", "wide", "bag", "double(a)", "breed"] {
         for jit in [false, true] {
             let goal = format!(
-                "set_prolog_flag(stack_limit, 2000000), catch({goal}, error(resource_error(R), _), true), numlist(1, 5000, _), write(R)"
+                "set_prolog_flag(stack_limit, 2000000), catch({goal}, error(resource_error(R), _), true), retractall(f(_)), numlist(1, 5000, _), write(R)"
             );
             assert_eq!(output(Engine::builder().jit(jit), program, &goal), "memory", "{goal}");
         }
