@@ -90,6 +90,8 @@ impl Set {
             }
             Instr::Move { src, .. } => self.read_operands([&*src]),
             Instr::Load { slot, .. } => self.read(Slots, *slot),
+            // The collector takes every argument as a root, so none may be left stale.
+            Instr::Entry { arity } => (0..*arity).for_each(|reg| self.read(Regs, reg)),
             Instr::Start { barrier } => _ = self.write(Regs, *barrier),
             Instr::Switch(switch) => self.read_probes(&[switch.probe]),
             Instr::Order(order) => self.read_probes(&order.probes),

@@ -11,6 +11,8 @@ use crate::term::{Cell, Error, ErrorKind, Heap, Result, Term};
 const SLICE: i64 = 2048;
 /// The inferences between two reports of progress.
 const REPORT_EVERY: i64 = 50_000;
+/// For this many inferences after the database has filled the memory, the limit is doubled.
+const RECOVERY: i64 = 10_000;
 /// The least growth in memory between two collections.
 const LEAST_GROWTH: usize = 2 << 20;
 /// Trail entries address cells with 32 bits.
@@ -67,6 +69,7 @@ pub(super) struct Meter {
     /// By the time that each is due, and its number.
     alarms: BTreeMap<(i64, i64), Term>,
     alarms_set: i64,
+    recovering_until: i64,
     /// The count of inferences at which progress is next reported.
     report_at: i64,
 }
@@ -88,6 +91,7 @@ impl Meter {
             in_grace: false,
             alarms: BTreeMap::new(),
             alarms_set: 0,
+            recovering_until: 0,
             report_at: REPORT_EVERY,
         }
     }
@@ -268,7 +272,8 @@ impl Machine {
     }
 
     fn memory_limit(&self) -> usize {
-        self.flags.memory_limit.min(MOST_MEMORY)
+        let is_recovering = self.inferences() < self.meter.recovering_until;
+        self.flags.memory_limit.saturating_mul(1 + usize::from(is_recovering)).min(MOST_MEMORY)
     }
 
     /// Counts memory that is held off the heap toward the limit, or with a minus, stops to.
@@ -349,6 +354,10 @@ impl Machine {
         // With less than this to spare, the machine would do little but collect.
         if is_full && self.used_bytes() > limit - limit / 8 {
             self.meter.collect_at = 0;
+            // Unwinding frees no clauses or tables, so the handler needs room to remove them.
+            if self.off_heap_bytes() > limit / 2 {
+                self.meter.recovering_until = self.inferences() + RECOVERY;
+            }
             return Err(Error::resource("memory"));
         }
         Ok(())

@@ -72,3 +72,12 @@ fn deep_terms_need_no_rust_stack() {
                 assertz((keep(T) :- true, true)), keep(V), garbage_collect, V == T";
     assert_eq!(output(Engine::builder(), program, &format!("\\+ \\+ ({goal})")), "");
 }
+
+#[test]
+fn an_argument_that_no_clause_uses_is_still_a_valid_root() {
+    check(
+        "spin(0, _, _) :- !. spin(N, _, _) :- M is N - 1, skip(f(M), g(M)), spin(M, h(M), [M]).
+         skip(_, _).",
+        &[("spin(200, a, b), write(done)", "done")],
+    );
+}
