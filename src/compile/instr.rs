@@ -109,6 +109,7 @@ impl TypeTest {
     }
 
     /// Whether the tag alone does not settle the test for a blob.
+    #[cfg(feature = "jit")]
     pub const fn inspects_blobs(self) -> bool {
         matches!(self, TypeTest::Number | TypeTest::Integer)
     }
