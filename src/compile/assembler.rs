@@ -90,6 +90,13 @@ impl Assembler {
         undo
     }
 
+    /// Leaves a choice point for an alternative, with no guard before it.
+    pub fn push_choice(&mut self, alternative: Option<Alternative>) {
+        if let Some(alternative) = alternative {
+            self.emit_to(Instr::Try { marked: false }, alternative.retry);
+        }
+    }
+
     pub fn place_undo(&mut self, undo: PendingUndo) {
         self.place(undo.label);
         self.emit_to(Instr::Undo { restart: undo.restart }, undo.retry);

@@ -241,7 +241,7 @@ impl<'a> Emitter<'a> {
                 }
                 Some(Condition { goals, soft }) => {
                     let outside = self.level();
-                    undo = self.asm.guard(&[], false, alternative);
+                    self.asm.push_choice(alternative);
                     let (own, inside) = (soft.then(|| self.level()), self.level());
                     continues = self.goals(goals, inside, false);
                     match own {
@@ -253,7 +253,7 @@ impl<'a> Emitter<'a> {
                         _ => {}
                     }
                 }
-                None => undo = undo.or(self.asm.guard(&[], false, alternative)),
+                None => self.asm.push_choice(alternative),
             }
             if continues && self.goals(&branch.body, level, last) {
                 let end = self.asm.label();

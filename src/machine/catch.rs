@@ -167,7 +167,7 @@ impl Machine {
         loop {
             self.heap.woken.clear();
             let ball = self.ball(&error).map(|ball| self.heap.record(ball, Attributes::Keep));
-            let ball = loop {
+            loop {
                 let is_catch = self.unwind_to_handler(ball.as_ref());
                 let Some(ball) = &ball else { return Err(error) };
                 let ball = self.heap.restore(ball);
@@ -175,14 +175,12 @@ impl Machine {
                     return Err(Error::ball(ball));
                 }
                 if self.heap.try_unify(self.stacks.saved()[1], ball) {
-                    break ball;
+                    break;
                 }
                 self.heap.woken.clear();
                 self.stacks.pop();
-            };
-            let &[_, _, recovery, module] = self.stacks.saved() else {
-                unreachable!("a catch of {ball:?}")
-            };
+            }
+            let &[_, _, recovery, module] = self.stacks.saved() else { unreachable!("a catch") };
             self.stacks.pop();
             (self.context, self.error_source) = (module.as_atom().expect("a module"), None);
             let outcome = self.tail_call(recovery);

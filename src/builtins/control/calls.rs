@@ -3,11 +3,11 @@
 //! The compiler opens the constructs wherever it sees them. The entries here serve calls made
 //! at run time, and hand the goal to that same compiler.
 
-use crate::compile::is_body;
+use crate::compile::{goal_arguments, is_body};
 use crate::io::{self, Access};
 use crate::load;
 use crate::machine::{Machine, builtins};
-use crate::term::{Atom, Cell, Error, ErrorKind, Result};
+use crate::term::{Atom, Cell, Error, ErrorKind, Functor, Result};
 
 builtins! {
     /// Succeeds.
@@ -49,7 +49,7 @@ builtins! {
     /// List has an instance of Template for each solution of Goal, in order.
     control "findall"(Template, Goal, List) => |m, args| construct(m, Atom::FINDALL, args);
     /// As findall/3, with Tail after the last item.
-    control "findall"(Template, Goal, List, Tail) => findall_with_tail;
+    control "findall"(Template, Goal, List, Tail) => |m, args| system_construct(m, Atom::FINDALL, args);
     /// Runs Goal. A cut in it is local to it.
     control "call"(Goal) => call;
     /// Runs Goal with one more argument.
@@ -119,20 +119,12 @@ fn construct<const N: usize>(m: &mut Machine, name: Atom, args: [Cell; N]) -> Re
 }
 
 /// For a construct whose name the caller's module may have taken for a predicate of its own.
-fn system_construct<const N: usize>(m: &mut Machine, name: Atom, goals: [Cell; N]) -> Result<bool> {
-    let goals = goals.map(|goal| in_context(m, goal));
-    let goal = m.heap.compound(name, &goals);
-    let goal = m.qualify(Atom::SYSTEM, goal);
-    m.tail_call_body(goal)
-}
-
-fn in_context(m: &mut Machine, goal: Cell) -> Cell {
-    m.qualify(m.context(), goal)
-}
-
-fn findall_with_tail(m: &mut Machine, [template, goal, list, tail]: [Cell; 4]) -> Result<bool> {
-    let goal = in_context(m, goal);
-    let goal = m.heap.compound(Atom::FINDALL, &[template, goal, list, tail]);
+fn system_construct<const N: usize>(m: &mut Machine, name: Atom, args: [Cell; N]) -> Result<bool> {
+    let (goals, _) = goal_arguments(Functor::new(name, N)).expect("a construct");
+    let args: [Cell; N] = std::array::from_fn(|at| {
+        if goals >> at & 1 == 1 { m.qualify(m.context(), args[at]) } else { args[at] }
+    });
+    let goal = m.heap.compound(name, &args);
     let goal = m.qualify(Atom::SYSTEM, goal);
     m.tail_call_body(goal)
 }
